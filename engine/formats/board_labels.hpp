@@ -1,0 +1,21 @@
+// Removes the numbers that label a board's rows and columns, which must not be read as clues.
+#pragma once
+
+#include "formats/board_cells.hpp"
+
+namespace ktour {
+
+/// What a file shows about numbers along its edges, which may be labels or clues.
+struct LabelSigns {
+    bool has_files = false;
+    bool framed = false;      ///< every row starts with a bar
+    bool bar_inside = false;  ///< a bar follows the first cell
+};
+
+/// Throws Error where the numbers could be either.
+void drop_labels(CellGrid& grid, LabelSigns signs, const LineReader& source);
+
+/// Removes the columns at either side in which nothing is drawn.
+void drop_blank_margin(CellGrid& grid, const LineReader& source);
+
+}  // namespace ktour

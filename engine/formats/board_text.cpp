@@ -1,0 +1,202 @@
+#include "formats/board_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/text.hpp"
+#include "ktour/problem.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{16} << 20;
+constexpr std::string_view separators = " \t,;|";
+constexpr std::size_t nowhere = std::string_view::npos;
+
+bool only(std::string_view text, std::string_view characters) {
+    return text.find_first_not_of(characters) == nowhere;
+}
+
+// A lone letter is a cell, and x and o draw packed rows; other letters in company make a word.
+bool is_word(std::string_view chunk, std::string_view hole) {
+    const std::size_t times = chunk.find_first_of("xX");
+    if (times != nowhere && times > 0 && times + 1 < chunk.size() && chunk.front() != '0' &&
+        chunk[times + 1] != '0' && digits_value(chunk.substr(0, times)) &&
+        digits_value(chunk.substr(times + 1))) {
+        return true;
+    }
+    if (whole_number(chunk)) return false;
+    int letters = 0;
+    int characters = 0;
+    for (; !chunk.empty(); ++characters) {
+        const bool is_hole = !hole.empty() && chunk.starts_with(hole);
+        const char32_t c = take_character(chunk).value_or(0);
+        if (c == 0) break;
+        const auto ascii = to_lower(static_cast<char>(c));
+        const bool letter =
+            c < 0x80 ? is_letter(ascii) && ascii != 'x' && ascii != 'o' : is_foreign_letter(c);
+        letters += letter && !is_hole;
+    }
+    return letters > 0 && characters > 1;
+}
+
+bool is_file_row(const std::vector<std::string_view>& pieces) {
+    int col = 0;
+    return pieces.size() > 1 && std::ranges::all_of(pieces, [&col](std::string_view piece) {
+               return std::ranges::all_of(piece, is_letter) && file_index(piece) == col++;
+           });
+}
+
+// A run of dashes alone may be a packed row, which only the rest of the file can tell.
+bool is_border(std::string_view text, std::string_view hole) {
+    if (text.starts_with("```") || text.starts_with("~~~") || only(text, "[]{},")) {
+        return !only(text, ",");
+    }
+    if (hole == "+" || hole == "=" || !only(text, "+-=|: \t")) return false;
+    const bool drawn = text.find("--") != nowhere || text.find("+-") != nowhere ||
+                       text.find(":-") != nowhere || text.find("-:") != nowhere;
+    return text.find("==") != nowhere || (drawn && text.find_first_of("+|") != nowhere);
+}
+
+// Skipping a row because of one stray word in it would silently change the board.
+bool is_mostly_cells(std::string_view text, const std::vector<std::string_view>& pieces,
+                     std::string_view hole) {
+    int words = 0;
+    int cells = 0;
+    for (const std::string_view piece : pieces) {
+        if (is_word(piece, hole)) {
+            ++words;
+            const auto letters = std::ranges::count_if(piece, [](char c) {
+                return (c & 0x80) != 0 ||
+                       (is_letter(c) && to_lower(c) != 'x' && to_lower(c) != 'o');
+            });
+            const auto drawn = std::ranges::count_if(
+                piece, [](char c) { return std::string_view(".0xXoO_").find(c) != nowhere; });
+            if (pieces.size() == 1 && letters > 0 && drawn > letters) return true;
+        } else if (!only(piece, "#*-=/%:")) {
+            ++cells;
+        }
+    }
+    const bool word_after_empty_cells =
+        text.find(",,") < text.find(pieces.back()) || text.find(";;") < text.find(pieces.back());
+    return cells > 2 * words || word_after_empty_cells;
+}
+
+std::string without_wrapping(std::string_view text) {
+    const std::string_view core = trimmed(text);
+    const std::size_t close = core.find_last_of("]}");
+    if (!core.empty() && (core[0] == '[' || core[0] == '{') && close != nowhere &&
+        only(core.substr(close + 1), ",; ")) {
+        text = core.substr(1, close - 1);
+    }
+    std::string out(text);
+    std::erase_if(out, [](char c) { return c == '"' || c == '\''; });
+    return out;
+}
+
+class Collector {
+public:
+    Collector(LineReader& source, std::string_view hole) : source_(source), hole_(hole) {}
+
+    BoardText run() {
+        std::size_t bytes = 0;
+        bool has_text = false;
+        while (const std::optional<std::string_view> line = source_.next()) {
+            bytes += line->size() + 1;
+            if (bytes > max_file_bytes || text_.lines.size() > Board::max_area) {
+                fail(fmt::format("the file is too large: a board has at most {} squares and {} MiB",
+                                 Board::max_area, max_file_bytes >> 20));
+            }
+            has_text = has_text || !trimmed(*line).empty();
+            read_line(*line);
+        }
+        if (!has_text) source_.fail("the file is empty");
+        if (text_.lines.empty()) {
+            source_.fail(
+                "no board found: draw a square as '.', a hole as '#' and a clue as a number");
+        }
+        return std::move(text_);
+    }
+
+private:
+    void read_line(std::string_view line) {
+        const std::string_view core = trimmed(line);
+        if (core.empty() && (line.find('\t') == nowhere)) {
+            if (line.empty() && rows_in_block_ > 1) parted_ = true;
+            if (line.empty()) rows_in_block_ = 0;
+            return;
+        }
+        if (core.starts_with("//") || core.starts_with("sep=")) return;
+        if (!core.empty() && is_border(core, hole_)) return;
+        const std::string text = without_wrapping(line);
+        const std::vector<std::string_view> pieces = chunks(text, separators);
+        const auto word = std::ranges::find_if(
+            pieces, [this](std::string_view piece) { return is_word(piece, hole_); });
+        if (is_file_row(pieces)) {
+            text_.has_files = true;
+        } else if (word == pieces.end()) {
+            add_rows(line);
+        } else if (is_mostly_cells(text, pieces, hole_)) {
+            fail(
+                fmt::format("this looks like a row of the board, but {} is no square, hole or clue",
+                            excerpt(*word)));
+        } else if (text_.lines.empty() || (core[0] != '#' && core[0] != '%')) {
+            title_line_ = source_.line();
+        }
+    }
+
+    // "[[0, 1], [0, 0]]" holds several rows.
+    void add_rows(std::string_view line) {
+        const auto closes = std::ranges::count(line, ']') + std::ranges::count(line, '}');
+        const std::string_view core = trimmed(line);
+        if (!core.starts_with("[[") && !core.starts_with("{{") && !core.ends_with("]]") &&
+            !core.ends_with("}}") && (closes < 2 || line.find("],") == nowhere)) {
+            add_row(without_wrapping(line));
+            return;
+        }
+        for (const std::string_view row : chunks(line, "[]{}")) {
+            if (!only(row, ", ;")) add_row(without_wrapping(row));
+        }
+    }
+
+    void add_row(std::string row) {
+        if (title_line_ > 0 && !text_.lines.empty()) {
+            source_.fail(title_line_, "text stands between rows: a file holds one board");
+        }
+        if (++rows_in_block_ > 1 && parted_) {
+            source_.fail(
+                text_.lines.back().number,
+                "a second board seems to start here, after a blank line: a file holds one");
+        }
+        text_.lines.push_back({std::move(row), source_.line(), title_line_ > 0});
+        title_line_ = 0;
+    }
+
+    [[noreturn]] void fail(std::string_view cause) const { source_.fail(source_.line(), cause); }
+
+    LineReader& source_;
+    std::string_view hole_;
+    BoardText text_;
+    std::int64_t title_line_ = 0;  ///< of a title since the last row
+    int rows_in_block_ = 0;
+    bool parted_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t at = text.find_first_not_of(any_of); at != nowhere;) {
+        const std::size_t end = text.find_first_of(any_of, at);
+        pieces.push_back(text.substr(at, end - at));
+        at = text.find_first_not_of(any_of, end);
+    }
+    return pieces;
+}
+
+BoardText read_board_text(LineReader& source, std::string_view hole) {
+    return Collector(source, hole).run();
+}
+
+}  // namespace ktour

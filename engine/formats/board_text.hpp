@@ -1,0 +1,31 @@
+// Picks the lines that draw a board out of a file's titles, comments and rules.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/line_reader.hpp"
+
+namespace ktour {
+
+struct BoardLine {
+    std::string text;  ///< without quotes and outer brackets
+    std::int64_t number = 0;
+    bool after_title = false;
+};
+
+struct BoardText {
+    std::vector<BoardLine> lines;  ///< never empty
+    /// Whether a row of letters names the columns.
+    bool has_files = false;
+};
+
+/// The pieces of `text` between any of the given characters, leaving out empty ones.
+[[nodiscard]] std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of);
+
+/// `hole` is the symbol that the user named, which is never taken for a word or a rule.
+[[nodiscard]] BoardText read_board_text(LineReader& source, std::string_view hole);
+
+}  // namespace ktour

@@ -1,0 +1,44 @@
+// Text that came from a user: UTF-8, and quoting it safely in messages.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ktour {
+
+/// Valid UTF-8 on one line: control characters and invalid bytes are escaped. Never shortened.
+[[nodiscard]] std::string printable(std::string_view user_text);
+
+/// A printable piece of a file in quotes, cut short when it would swamp a message.
+[[nodiscard]] std::string excerpt(std::string_view user_text);
+
+/// Removes the first character of `text` and returns it, unless it is not valid UTF-8.
+[[nodiscard]] std::optional<char32_t> take_character(std::string_view& text);
+
+void append_utf8(char32_t character, std::string& out);
+
+/// Without the spaces and tabs at either end.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// The value of a whole string of digits, held at INT_MAX when it is larger.
+[[nodiscard]] std::optional<int> digits_value(std::string_view text);
+
+/// The value of "12", "012", "12.0" or "1.2e+01", as numpy and spreadsheets save a whole number.
+/// Held at INT_MAX when it is larger.
+[[nodiscard]] std::optional<int> whole_number(std::string_view text);
+
+/// The column that a file's letters name, in either case: "a" is 0, "aa" is 26. Never overflows.
+[[nodiscard]] int file_index(std::string_view letters);
+
+// Unlike <cctype>, these do not depend on the locale.
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr char to_lower(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
+
+/// Whether a character beyond ASCII is a letter of some script, as opposed to a symbol.
+constexpr bool is_foreign_letter(char32_t c) {
+    return (c >= 0xC0 && c < 0x2000) || (c >= 0x3040 && c < 0xD800);
+}
+
+}  // namespace ktour
