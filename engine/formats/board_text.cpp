@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/text.hpp"
 #include "ktour/problem.hpp"
@@ -53,6 +54,7 @@ bool is_border(std::string_view text, std::string_view hole) {
     if (text.starts_with("```") || text.starts_with("~~~") || only(text, "[]{},")) {
         return !only(text, ",");
     }
+    if (text.starts_with("# ---") || text.starts_with("# ===")) return only(text, "# -=");
     if (hole == "+" || hole == "=" || !only(text, "+-=|: \t")) return false;
     const bool drawn = text.find("--") != nowhere || text.find("+-") != nowhere ||
                        text.find(":-") != nowhere || text.find("-:") != nowhere;
@@ -95,6 +97,19 @@ std::string without_wrapping(std::string_view text) {
     return out;
 }
 
+// "5 6" or "5 x 6" over a board of that size is no short row of clues.
+bool starts_with_size(const std::vector<BoardLine>& lines) {
+    if (lines.size() < 2) return false;
+    const std::vector<std::string_view> sides = chunks(lines[0].text, " \t,x");
+    const std::vector<std::string_view> cells = chunks(lines[1].text, separators);
+    if (sides.size() != 2 || cells.empty()) return false;
+    const bool packed = cells.size() == 1 && lines[0].text.find(' ') != nowhere;
+    const auto cols = static_cast<int>(packed ? cells[0].size() : cells.size());
+    const auto rows = static_cast<int>(lines.size() - 1);
+    const std::pair size(digits_value(sides[0]).value_or(0), digits_value(sides[1]).value_or(0));
+    return cols > 2 && (size == std::pair(rows, cols) || size == std::pair(cols, rows));
+}
+
 class Collector {
 public:
     Collector(LineReader& source, std::string_view hole) : source_(source), hole_(hole) {}
@@ -116,6 +131,7 @@ public:
             source_.fail(
                 "no board found: draw a square as '.', a hole as '#' and a clue as a number");
         }
+        if (starts_with_size(text_.lines)) text_.lines.erase(text_.lines.begin());
         return std::move(text_);
     }
 
@@ -128,6 +144,8 @@ private:
             return;
         }
         if (core.starts_with("//") || core.starts_with("sep=")) return;
+        if (core == "#" && in_comment_) return;
+        in_comment_ = false;
         if (!core.empty() && is_border(core, hole_)) return;
         const std::string text = without_wrapping(line);
         const std::vector<std::string_view> pieces = chunks(text, separators);
@@ -143,6 +161,7 @@ private:
                             excerpt(*word)));
         } else if (text_.lines.empty() || (core[0] != '#' && core[0] != '%')) {
             title_line_ = source_.line();
+            in_comment_ = core[0] == '#';
         }
     }
 
@@ -181,6 +200,7 @@ private:
     std::int64_t title_line_ = 0;  ///< of a title since the last row
     int rows_in_block_ = 0;
     bool parted_ = false;
+    bool in_comment_ = false;
 };
 
 }  // namespace

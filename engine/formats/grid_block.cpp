@@ -139,11 +139,11 @@ bool GridBlock::is_numbered_once(const Rows& rows) {
     return largest <= numbers;
 }
 
-// Whether the first row is the size of the grid below it, or a comment such as "#" or "# 3".
+// Whether the first row is the size of the grid below it, or a heading such as "3." or "# 3".
 bool GridBlock::is_heading(const Rows& rows) const {
     if (rows.size() < 3 || rows[0].size > 2 || rows[1].size <= 2) return false;
     const Cells first = cells(rows[0]);
-    if (first.front() == Numbering::hole) return true;
+    if (first.size() == 1 || first.front() == Numbering::hole) return true;
     const auto height = std::ssize(rows) - 1;
     const auto width = static_cast<std::ptrdiff_t>(rows[1].size);
     return (first.front() == height && first.back() == width) ||

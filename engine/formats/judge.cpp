@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
+#include <utility>
 
 #include "problem/names.hpp"
 
@@ -116,11 +117,10 @@ const Verdict& Judge::conclude(const Fault& fault) {
         verdict_.text = "not a tour: " + fault;
         return verdict_;
     }
-    verdict_.text = drawing.closed ? "closed" : "open";
-    const auto out = std::back_inserter(verdict_.text);
-    fmt::format_to(out, " tour of {}x{}", drawing.rows, drawing.cols);
+    verdict_.text = fmt::format("{} tour of {}x{}", drawing.closed ? "closed" : "open",
+                                drawing.rows, drawing.cols);
     if (const std::size_t holes = drawing.holes.size(); holes > 0) {
-        fmt::format_to(out, " with {} hole{}", holes, holes == 1 ? "" : "s");
+        verdict_.text += fmt::format(" with {} hole{}", holes, holes == 1 ? "" : "s");
     }
     return verdict_;
 }
@@ -150,7 +150,7 @@ bool Judge::sort_path(int first_step) {
     for (const Visit& visit : path) {
         const auto index = static_cast<std::size_t>(visit.step - first_step);
         if (index >= sorted_.size() || sorted_[index].step >= 0) {
-            std::ranges::stable_sort(path, {}, &Visit::step);
+            std::ranges::sort(path, {}, [](const Visit& v) { return std::pair(v.step, v.square); });
             return false;
         }
         sorted_[index] = visit;

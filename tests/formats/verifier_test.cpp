@@ -65,6 +65,7 @@ TEST(Verifier, ReadsGridsAsPeopleWriteThem) {
              "Caf\xe9 \x96 n\xb0 2\n=====\n" + plain,
              "# 4x3 tour\n#\n" + plain,
              "4 3\n" + plain,
+             "2.\n" + plain,
              "4 x 3\n" + plain + "\n16\n",
              "```\n" + plain + "```\n",
              ",,,\n,\"1\",\"8\",\"3\",\n,4,11,6,\n,,,\n,7,2,9,\n,10,5,12,\n",
