@@ -45,7 +45,8 @@ bool is_word(std::string_view chunk, std::string_view hole) {
 bool is_file_row(const std::vector<std::string_view>& pieces) {
     int col = 0;
     return pieces.size() > 1 && std::ranges::all_of(pieces, [&col](std::string_view piece) {
-               return std::ranges::all_of(piece, is_letter) && file_index(piece) == col++;
+               const int expected = col++;
+               return std::ranges::all_of(piece, is_letter) && file_index(piece) == expected;
            });
 }
 

@@ -75,7 +75,7 @@ TourLine titled_line(Tokens tokens) {
     while (start > 0 && !is_word(tokens[start - 1])) --start;
     const auto sign = std::ranges::find(tokens.subspan(start), colon, &Token::kind);
     if (sign != tokens.end()) start = sign - tokens.begin() + 1;
-    Tokens rest = tokens.subspan(start);
+    const Tokens rest = tokens.subspan(start);
     if (rest.empty() || Census(tokens.first(start)).values() >= many) return {LineKind::text};
     const Census census(rest);
     if (census[square] >= many) return {LineKind::squares, rest, true};
