@@ -13,8 +13,9 @@ function(ktour_compiler_settings target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
-  # An embedding project that names no build type still gets a counter that is worth running.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)
+  # -O3 doubles the build time and pays only in the two kernels, which ask for it themselves. An
+  # embedding project that names no build type still gets a counter that is worth running.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:>:-O2 -DNDEBUG>)
   if(KTOUR_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${KTOUR_SANITIZE}
                            -fno-sanitize-recover=all -fno-omit-frame-pointer)

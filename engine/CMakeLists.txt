@@ -1,8 +1,39 @@
+find_package(Threads REQUIRED)
+find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(KTOUR_GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx)
+find_path(KTOUR_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_path(KTOUR_QUEUE_INCLUDE concurrentqueue.h REQUIRED
+          PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
 
-add_library(ktour STATIC problem/board.cpp problem/names.cpp)
+add_library(ktour STATIC
+  problem/board.cpp problem/move_graph.cpp problem/names.cpp problem/proofs.cpp
+  problem/question.cpp problem/square_orders.cpp
+  run/arena.cpp run/digest.cpp run/file.cpp run/machine.cpp run/supervisor.cpp run/units.cpp
+  search/emitter.cpp search/fragment_counter.cpp search/ledger.cpp search/root_cases.cpp search/sampling.cpp search/search.cpp
+  search/task_plan.cpp search/tree.cpp search/worker.cpp
+  sweep/bin_runner.cpp sweep/budget.cpp sweep/cycle_graph.cpp sweep/itinerary.cpp sweep/layer.cpp
+  sweep/leg_table.cpp sweep/pairings.cpp sweep/plan.cpp sweep/profile_passes.cpp
+  sweep/profile_set.cpp sweep/route.cpp sweep/store.cpp sweep/sweep.cpp sweep/symmetric_tours.cpp)
 add_library(ktour::ktour ALIAS ktour)
 ktour_compiler_settings(ktour)
-target_include_directories(ktour PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                           PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ktour PRIVATE fmt::fmt)
+set_target_properties(ktour PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(ktour PRIVATE -fno-semantic-interposition)
+target_compile_features(ktour PUBLIC cxx_std_20)
+target_include_directories(ktour
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_QUEUE_INCLUDE})
+target_link_libraries(ktour PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_GMP
+                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+if(NOT KTOUR_SANITIZE)
+  set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp
+                              PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endif()
+if(KTOUR_SANITIZE STREQUAL "thread")
+  set_source_files_properties(run/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
+                              COMPILE_DEFINITIONS KTOUR_ANNOTATE_FOR_TSAN)
+endif()

@@ -1,0 +1,155 @@
+#include "problem/proofs.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "problem/names.hpp"
+
+namespace ktour {
+namespace {
+
+using Reason = std::optional<std::string>;
+
+class Prover {
+public:
+    Prover(const Problem& problem, const Question& question)
+        : problem_(problem),
+          question_(question),
+          graph_(*question.graph),
+          closed_(question.closure == Closure::closed) {}
+
+    [[nodiscard]] Reason too_small() const {
+        if (closed_ && graph_.size() < 3) return "a cycle needs three squares";
+        return {};
+    }
+
+    [[nodiscard]] Reason falls_apart() const {
+        if (graph_.parts() == 1) return {};
+        for (SquareId square = 0; square < graph_.size(); ++square) {
+            if (graph_.moves(square).empty()) return fmt::format("{} has no moves", name(square));
+        }
+        return fmt::format("the board falls into {} parts that no {} move joins", graph_.parts(),
+                           piece_name(problem_.piece));
+    }
+
+    [[nodiscard]] Reason colours_are_uneven() const {
+        const int surplus = std::abs(graph_.light_surplus());
+        if (surplus <= (closed_ ? 0 : 1)) return {};
+        return fmt::format(
+            "every move changes colour, and the board has {} squares of one colour to {} of the "
+            "other",
+            (graph_.size() + surplus) / 2, (graph_.size() - surplus) / 2);
+    }
+
+    [[nodiscard]] Reason clues_clash() const {
+        std::map<SquareId, int> steps;
+        const Clue* before = nullptr;
+        for (const Clue& clue : question_.clues) {
+            if (const auto [known, fresh] = steps.emplace(clue.square, clue.step); !fresh) {
+                return fmt::format("{} cannot be both step {} and step {}", name(clue.square),
+                                   known->second + 1, clue.step + 1);
+            }
+            if (before != nullptr && before->step == clue.step) {
+                return fmt::format("step {} cannot be on both {} and {}", clue.step + 1,
+                                   name(before->square), name(clue.square));
+            }
+            before = &clue;
+        }
+        return {};
+    }
+
+    [[nodiscard]] Reason clue_has_wrong_colour() const {
+        const auto starts_light = [&](const Clue& clue) {
+            return (graph_.colour(clue.square) == Colour::light) == (clue.step % 2 == 0);
+        };
+        for (const Clue& clue : question_.clues) {
+            const int surplus = graph_.light_surplus();
+            if (surplus != 0 && starts_light(clue) != (surplus > 0)) {
+                return fmt::format(
+                    "every move changes colour, so the odd steps take the colour that has one "
+                    "square more, and step {} cannot be on {}",
+                    clue.step + 1, name(clue.square));
+            }
+            const Clue& first = question_.clues.front();
+            if (starts_light(clue) != starts_light(first)) {
+                return fmt::format(
+                    "every move changes colour, so {} moves cannot lead from {} to {}",
+                    clue.step - first.step, name(first.square), name(clue.square));
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] Reason ends_are_apart() const {
+        const auto& from = question_.from;
+        const auto& to = question_.to;
+        if (!closed_ || !from || !to || graph_.adjacent(*from, *to)) return {};
+        return fmt::format("no move leads from {} back to {}", name(*to), name(*from));
+    }
+
+    [[nodiscard]] Reason too_many_dead_ends() const {
+        int free_ends = (question_.from ? 0 : 1) + (question_.to ? 0 : 1);
+        for (SquareId square = 0; square < graph_.size(); ++square) {
+            if (graph_.moves(square).size() != 1) continue;
+            if (closed_) return fmt::format("{} has only one move", name(square));
+            if (square != question_.from && square != question_.to && --free_ends < 0) {
+                return fmt::format("{} has only one move, and both ends are taken", name(square));
+            }
+        }
+        return {};
+    }
+
+    // Pósa's argument. The two outer lines hold half the squares and no move joins two of them. A
+    // tour with at most one end there must alternate outer and inner squares, which would give all
+    // the outer squares one colour.
+    [[nodiscard]] Reason four_lines() const {
+        const bool four_rows = graph_.height() == 4;
+        if (normalised(problem_.piece) != Piece{} || (!four_rows && graph_.width() != 4) ||
+            graph_.size() != graph_.height() * graph_.width()) {
+            return {};
+        }
+        if (closed_) return "no board with a side of 4 has a closed knight's tour";
+        for (const auto& end : {question_.from, question_.to}) {
+            if (!end) continue;
+            const int line = four_rows ? graph_.offset(*end).row : graph_.offset(*end).col;
+            if (line == 1 || line == 2) {
+                return fmt::format(
+                    "with a side of 4 a knight's tour starts and ends on the two outer lines, and "
+                    "{} is on an inner one",
+                    name(*end));
+            }
+        }
+        return {};
+    }
+
+private:
+    [[nodiscard]] std::string name(SquareId square) const {
+        return both_names(graph_.place(square), problem_.board.rows());
+    }
+
+    const Problem& problem_;
+    const Question& question_;
+    const MoveGraph& graph_;
+    bool closed_;
+};
+
+}  // namespace
+
+std::optional<Proof> prove(const Problem& problem, const Question& question) {
+    if (question.graph->size() == 1 && question.closure == Closure::open) {
+        return Proof{1, "a single square is a tour"};
+    }
+    const Prover prover(problem, question);
+    // The arguments from colour hold only on a connected board, so that check comes before them.
+    for (const auto argument :
+         {&Prover::too_small, &Prover::falls_apart, &Prover::colours_are_uneven,
+          &Prover::clues_clash, &Prover::clue_has_wrong_colour, &Prover::ends_are_apart,
+          &Prover::too_many_dead_ends, &Prover::four_lines}) {
+        if (Reason reason = (prover.*argument)()) return Proof{0, std::move(*reason)};
+    }
+    return {};
+}
+
+}  // namespace ktour

@@ -1,0 +1,106 @@
+#include "problem/question.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "problem/names.hpp"
+
+namespace ktour {
+namespace {
+
+void check_piece(Piece piece) {
+    const Piece leap = normalised(piece);
+    if (leap.a < 0 || leap.b < 1 || leap.b > Board::max_area) {
+        throw Error(fmt::format("{},{} is no leap: both legs must be from 0 to {}, and not both 0",
+                                piece.a, piece.b, Board::max_area));
+    }
+}
+
+void check_end(const Board& board, const std::optional<Square>& end, const char* role) {
+    if (end && board.is_hole(*end)) {
+        throw Error(fmt::format("a tour cannot {} on {}: it is a hole", role,
+                                both_names(*end, board.rows())));
+    }
+}
+
+std::vector<Clue> board_clues(const Board& board, const MoveGraph& graph) {
+    std::vector<Clue> clues;
+    for (SquareId square = 0; square < graph.size(); ++square) {
+        const std::optional<int> step = board.clue(graph.place(square));
+        if (!step) continue;
+        if (*step > graph.size()) {
+            throw Error(fmt::format("clue {} is beyond the last step, {}", *step, graph.size()));
+        }
+        clues.push_back({*step - 1, square});
+    }
+    std::ranges::sort(clues, {}, &Clue::step);
+    const auto repeated = std::ranges::adjacent_find(clues, {}, &Clue::step);
+    if (repeated != clues.end()) {
+        throw Error(fmt::format("clue {} appears twice", repeated->step + 1));
+    }
+    return clues;
+}
+
+}  // namespace
+
+bool Question::may_end_on(SquareId first, SquareId last) const {
+    const auto sign = [&](SquareId end) { return graph->colour(end) == Colour::light ? 1 : -1; };
+    return first != last && sign(first) + sign(last) == 2 * graph->light_surplus();
+}
+
+bool Question::is_kept_by(const Symmetry& symmetry) const {
+    return std::ranges::all_of(clues, [&](Clue clue) { return symmetry[clue.square] == clue.square; });
+}
+
+bool fixes_a_step(const Problem& problem) {
+    return problem.from || problem.to || problem.board.has_clues();
+}
+
+Convention convention_in_effect(const Problem& problem) {
+    if (problem.convention != Convention::standard) return problem.convention;
+    const bool cycles = problem.closure == Closure::closed && !fixes_a_step(problem);
+    return cycles ? Convention::undirected : Convention::directed;
+}
+
+Question make_question(const Problem& problem) {
+    check_piece(problem.piece);
+    return make_question(problem, std::make_shared<const MoveGraph>(problem.board, problem.piece));
+}
+
+Question make_question(const Problem& problem, std::shared_ptr<const MoveGraph> graph) {
+    check_end(problem.board, problem.from, "start");
+    check_end(problem.board, problem.to, "end");
+    const Convention convention = convention_in_effect(problem);
+    if (fixes_a_step(problem) && convention != Convention::directed) {
+        throw Error(fmt::format("{} tours have no direction, but {} gives them one",
+                                convention == Convention::distinct ? "distinct" : "undirected",
+                                problem.board.has_clues() ? "a clue" : "a given end"));
+    }
+
+    Question question{.graph = std::move(graph), .closure = problem.closure};
+    question.distinct = convention == Convention::distinct;
+    std::vector<Clue>& clues = question.clues = board_clues(problem.board, *question.graph);
+    const int last = question.graph->size() - 1;
+    if (problem.from) clues.push_back({0, question.graph->id(*problem.from)});
+    if (problem.to) clues.push_back({last, question.graph->id(*problem.to)});
+    const auto key = [](const Clue& clue) { return std::tuple(clue.step, clue.square); };
+    std::ranges::sort(clues, {}, key);
+    clues.erase(std::ranges::unique(clues, {}, key).begin(), clues.end());
+
+    if (!clues.empty() && clues.front().step == 0) question.from = clues.front().square;
+    if (!clues.empty() && clues.back().step == last) question.to = clues.back().square;
+    const std::size_t ends = (question.from ? 1 : 0) + (question.to ? 1 : 0);
+    if (clues.size() > ends) {
+        question.shape = Shape::numberings;
+    } else if (problem.closure == Closure::closed && ends < 2) {
+        question.shape = Shape::cycles;
+    }
+    question.both_directions = convention == Convention::directed && last > 0 &&
+                               (question.shape == Shape::cycles || clues.empty());
+    return question;
+}
+
+}  // namespace ktour

@@ -1,0 +1,27 @@
+// The orders in which a sweep might cross the board. The sweep picks one by its cost.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "problem/move_graph.hpp"
+
+namespace ktour {
+
+struct OrderedSquare {
+    SquareId square;
+    /// Squares of one phase, half a line, touch the same half of the frontier.
+    int phase;
+    /// Sorts the frontier across the line, such that a mirror image comes out reversed. The middle
+    /// of the line is 0, which no square has.
+    std::int64_t across;
+};
+
+using SquareOrder = std::vector<OrderedSquare>;
+
+inline constexpr int square_order_kinds = 12;
+
+/// One of the orders: by rows or columns, from either end, with three ways to take a line.
+[[nodiscard]] SquareOrder square_order(const MoveGraph& graph, int kind);
+
+}  // namespace ktour

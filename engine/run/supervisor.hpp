@@ -1,0 +1,56 @@
+// Keeps the calling thread free while work runs, to report progress, save and decide when to stop.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "ktour/ktour.hpp"
+
+namespace ktour {
+
+class Stopwatch {
+public:
+    [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// A request to stop that workers can poll cheaply.
+class Halt {
+public:
+    [[nodiscard]] bool requested() const { return flag_.load(std::memory_order_relaxed); }
+    void request() { flag_.store(true, std::memory_order_relaxed); }
+
+private:
+    std::atomic<bool> flag_{false};
+};
+
+class Supervisor {
+public:
+    Supervisor(std::stop_token stop, std::optional<Seconds> time_limit);
+
+    /// Runs `work` on a thread of its own and `tick` here, about every `period`, until it ends. An
+    /// exception from either halts the run and is rethrown once the work has ended.
+    void run(const std::function<void()>& work, const std::function<void()>& tick,
+             Seconds period = std::chrono::milliseconds(20));
+
+    /// Turns a stop request or the time limit into a halt, and says whether the run is halted.
+    bool poll();
+
+    [[nodiscard]] Halt& halt() { return halt_; }
+    [[nodiscard]] bool out_of_time() const { return out_of_time_; }
+    [[nodiscard]] Seconds elapsed() const { return clock_.elapsed(); }
+
+private:
+    std::stop_token stop_;
+    std::optional<Seconds> time_limit_;
+    Stopwatch clock_;
+    Halt halt_;
+    bool out_of_time_ = false;
+};
+
+}  // namespace ktour

@@ -1,0 +1,22 @@
+// The tuned counter for FragmentRules' tree, on boards of one or two words.
+#pragma once
+
+#include <memory>
+
+#include "search/fragments.hpp"
+#include "search/tree.hpp"
+
+namespace ktour {
+
+template <int Words>
+class FragmentCounter {
+public:
+    static std::unique_ptr<FragmentCounter> make(const MoveTable<Words>& moves,
+                                                 const TreeOptions& options);
+    virtual ~FragmentCounter() = default;
+
+    /// Counts below a branching node. False if `pulse` abandoned it.
+    virtual bool count(const Fragments<Words>& node, const Pulse& pulse) = 0;
+};
+
+}  // namespace ktour

@@ -1,0 +1,97 @@
+#include "sweep/bin_runner.hpp"
+
+#include <algorithm>
+
+#include "sweep/chunk_runner.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr Bytes aligned(Bytes bytes) { return (bytes + 63) / 64 * 64; }
+
+CounterFormat format_for(std::uint64_t bits, const LegPlan& plan) {
+    // One bit more, as a block and its mirror image are added up on arrival.
+    return CounterFormat::choose(bits + 1, plan.crossing->table.growth_bits);
+}
+
+template <class Body>
+bool with_runner(const ChunkTask& task, Body body) {
+    if (task.format.word_bytes == 4) return body(ChunkRunner<std::uint32_t, 1>(task));
+    if (task.format.limbs == 1) return body(ChunkRunner<std::uint64_t, 1>(task));
+    if (task.format.limbs == 2) return body(ChunkRunner<std::uint64_t, 2>(task));
+    return body(ChunkRunner<std::uint64_t, 0>(task));
+}
+
+}  // namespace
+
+struct BinRunner::Tables {
+    /// Lists the blocks in a bin's bytes, chunk by chunk.
+    void index(std::span<const std::byte> bytes, const ProfileSet& set) {
+        arrived.clear();
+        std::uint32_t lowest = UINT32_MAX;
+        std::uint32_t highest = 0;
+        while (!bytes.empty()) {
+            PackedBlock& block = arrived.emplace_back();
+            std::memcpy(&block.header, bytes.data(), sizeof(BlockHeader));
+            block.chunk = set.chunks.find(block.header.profile.within(~set.touched));
+            block.counters = bytes.data() + sizeof(BlockHeader);
+            const Bytes size =
+                sizeof(BlockHeader) + pairings[block.header.profile.ends()] * block.header.width();
+            if (block.chunk == ProfileIndex::absent || size > bytes.size()) {
+                throw Error("a layer of the sweep is damaged in memory");
+            }
+            bytes = bytes.subspan(size);
+            lowest = std::min(lowest, block.chunk);
+            highest = std::max(highest, block.chunk);
+        }
+        // A bin's chunks are consecutive, so counting them sorts the blocks.
+        starts.assign(highest - lowest + 2, 0);
+        for (const PackedBlock& block : arrived) ++starts[block.chunk - lowest];
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        sorted.resize(arrived.size());
+        for (const PackedBlock& block : arrived) sorted[--starts[block.chunk - lowest]] = block;
+    }
+
+    std::vector<PackedBlock> arrived;
+    std::vector<PackedBlock> sorted;
+    std::vector<std::size_t> starts;
+    std::array<StageBlocks, 2> stages;
+};
+
+BinRunner::BinRunner(Store& store, const Halt& halt)
+    : store_(store), halt_(halt), tables_(std::make_unique<Tables>()) {}
+
+BinRunner::BinRunner(BinRunner&&) noexcept = default;
+BinRunner::~BinRunner() = default;
+
+Bytes BinRunner::room_for(const Layer::Part& part, const LegPlan& plan) {
+    return aligned(part.bin.bytes + word_slack) +
+           aligned(2 * part.peak * format_for(part.bits, plan).bytes());
+}
+
+bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::byte* workspace) {
+    const Bytes packed = part.bin.bytes;
+    store_.read(part.bin, workspace);
+    tables_->index({workspace, packed}, *plan.crossing->from);
+    // Once any of its result is in the next layer, a bin must be finished, halt or no halt.
+    bool committed = false;
+    for (std::size_t i = 0; i + 1 < tables_->starts.size(); ++i) {
+        const std::span<const PackedBlock> blocks(tables_->sorted.data() + tables_->starts[i],
+                                                  tables_->sorted.data() + tables_->starts[i + 1]);
+        if (blocks.empty()) continue;
+        std::uint64_t bits = 0;
+        for (const PackedBlock& block : blocks) bits = std::max(bits, block.header.bits);
+        const ChunkTask task{plan, blocks, format_for(bits, plan),
+                             workspace + aligned(packed + word_slack), tables_->stages};
+        const bool done = with_runner(task, [&](auto&& runner) {
+            if (!runner.advance(committed ? nullptr : &halt_)) return false;
+            if (!std::exchange(committed, true)) store_.release(part.bin);
+            runner.deliver(next);
+            return true;
+        });
+        if (!done) return false;
+    }
+    return true;
+}
+
+}  // namespace ktour

@@ -1,0 +1,31 @@
+// One worker of the sweep: it takes the chunks of a bin across a leg.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sweep/layer.hpp"
+
+namespace ktour {
+
+class alignas(128) BinRunner {
+public:
+    BinRunner(Store& store, const Halt& halt);
+    BinRunner(BinRunner&&) noexcept;
+    ~BinRunner();
+
+    /// The workspace that `run` needs for a part.
+    [[nodiscard]] static Bytes room_for(const Layer::Part& part, const LegPlan& plan);
+
+    /// Empties `part` into `next`. If it is halted first, it returns false and changes neither.
+    bool run(const LegPlan& plan, Layer::Part& part, Layer& next, std::byte* workspace);
+
+private:
+    struct Tables;
+
+    Store& store_;
+    const Halt& halt_;
+    std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace ktour

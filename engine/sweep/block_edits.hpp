@@ -1,0 +1,213 @@
+// The hot loops of the sweep: moving, joining and inserting ends in a whole block of counters.
+//
+// A counter is `Limbs` words side by side (0: a number known only at run time). Limbs have room to
+// spare for a whole leg, so nothing here carries. Each edit recurses on the highest end's partner
+// until the block is small enough for a table; see pairings.hpp.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "sweep/pairings.hpp"
+#include "sweep/residue.hpp"
+
+namespace ktour {
+
+/// Whether an edit may ignore what its output block holds.
+enum class Write { assign, add };
+
+template <class Word, int Limbs>
+class BlockEdits {
+public:
+    BlockEdits(int limbs, int limb_bits) : limbs_(limbs), limb_bits_(limb_bits) {}
+
+    [[nodiscard]] std::size_t limbs() const { return Limbs > 0 ? Limbs : limbs_; }
+    /// The words in a block with so many ends.
+    [[nodiscard]] std::size_t words(int ends) const { return pairings[ends] * limbs(); }
+
+    void clear(Word* out, int ends) const { std::memset(out, 0, words(ends) * sizeof(Word)); }
+
+    void keep(Write write, Word* __restrict out, const Word* __restrict in, int ends) const {
+        const std::size_t count = words(ends);
+        if (write == Write::assign) {
+            std::memcpy(out, in, count * sizeof(Word));
+        } else {
+            for (std::size_t i = 0; i < count; ++i) out[i] += in[i];
+        }
+    }
+
+    /// End `from` becomes end `to`.
+    void move(Write write, Word* out, const Word* in, int ends, int from, int to) const {
+        if (from == to || ends == 2) return keep(write, out, in, ends);
+        if (ends <= PairingTables::most_ends) {
+            return gather(write, out, in, tables_.move(ends, from, to), pairings[ends]);
+        }
+        const int top = ends - 1;
+        if (from == top || to == top) return move_top(write, out, in, ends, from, to);
+        const std::size_t part = words(ends - 2);
+        for (int partner = 0; partner < top; ++partner) {
+            const int image = after_move(partner, from, to);
+            const bool moves = partner != from;
+            move(write, out + image * part, in + partner * part, ends - 2,
+                 moves ? without(from, partner) : 0, moves ? without(to, image) : 0);
+        }
+    }
+
+    /// Ends i < j of `ends` meet. The pairings in which that closes a cycle are left out.
+    void join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (ends <= PairingTables::most_ends) return small_join(write, out, in, ends, i, j);
+        const int top = ends - 1;
+        const std::size_t part = words(ends - 2);
+        if (j == top) {
+            // End i takes the place of the top end's partner.
+            for (int partner = 0; partner < top; ++partner) {
+                if (partner == i) continue;
+                move(std::exchange(write, Write::add), out, in + partner * part, ends - 2,
+                     without(i, partner), without(partner, i));
+            }
+            return;
+        }
+        // Where the top end's partner is one of the two, the other takes the top end's place.
+        move(write, out, in + i * part, ends - 2, j - 1, top - 2);
+        move(Write::add, out, in + j * part, ends - 2, i, top - 2);
+        for (int partner = 0; partner < top; ++partner) {
+            if (partner == i || partner == j) continue;
+            join(Write::add, out + without(without(partner, j), i) * words(ends - 4),
+                 in + partner * part, ends - 2, without(i, partner), without(j, partner));
+        }
+    }
+
+    /// A new fragment arrives whose ends are i < j of `ends`.
+    void insert(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (write == Write::assign) clear(out, ends);
+        for_paired(ends, i, j, 0, 0, [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
+            if (ranks == nullptr) return keep(Write::add, out + all, in + rest, k);
+            for (std::size_t r = 0; r < pairings[k]; ++r) {
+                add_counter(out + all + ranks[r] * limbs(), in + rest + r * limbs());
+            }
+        });
+    }
+
+    /// The sum of the counters that `join` leaves out.
+    [[nodiscard]] Residue cycles_closed(const Word* in, int ends, int i, int j) const {
+        Residue total;
+        for_paired(ends, i, j, 0, 0, [&](std::size_t all, std::size_t, const Rank* ranks, int k) {
+            for (std::size_t limb = 0; limb < limbs(); ++limb) {
+                Wide sum = 0;
+                for (std::size_t r = 0; r < pairings[k]; ++r) {
+                    sum += in[all + (ranks == nullptr ? r : ranks[r]) * limbs() + limb];
+                }
+                total += Residue(sum).shifted(static_cast<unsigned>(limb) * limb_bits_);
+            }
+        });
+        return total;
+    }
+
+    template <class Index>
+    void gather(Write write, Word* __restrict out, const Word* __restrict in,
+                const Index* __restrict ranks, std::size_t count) const {
+        if (write == Write::assign) {
+#pragma GCC unroll 4
+            for (std::size_t r = 0; r < count; ++r) {
+                std::memcpy(out + r * limbs(), in + ranks[r] * limbs(), limbs() * sizeof(Word));
+            }
+        } else {
+#pragma GCC unroll 4
+            for (std::size_t r = 0; r < count; ++r) {
+                add_counter(out + r * limbs(), in + ranks[r] * limbs());
+            }
+        }
+    }
+
+private:
+    using Rank = PairingTables::Rank;
+
+    /// The number that end `x` has once end `gone` is taken out.
+    static constexpr int without(int x, int gone) { return x - (x > gone ? 1 : 0); }
+
+    void add_counter(Word* __restrict out, const Word* __restrict in) const {
+        for (std::size_t limb = 0; limb < limbs(); ++limb) out[limb] += in[limb];
+    }
+
+    /// Visits the pairings in which i < j are partners, a stretch at a time: its offsets in the
+    /// block of all the ends and in that of the rest, a table (null for consecutive ranks), and the
+    /// number of ends whose pairings the stretch runs through.
+    template <class Visit>
+    void for_paired(int ends, int i, int j, std::size_t all, std::size_t rest,
+                    const Visit& visit) const {
+        if (j == ends - 1) return visit(all + i * words(ends - 2), rest, nullptr, ends - 2);
+        if (ends <= PairingTables::most_ends) {
+            return visit(all, rest, tables_.paired(ends, i, j), ends - 2);
+        }
+        for (int partner = 0; partner < ends - 1; ++partner) {
+            if (partner == i || partner == j) continue;
+            for_paired(ends - 2, without(i, partner), without(j, partner),
+                       all + partner * words(ends - 2),
+                       rest + without(without(partner, j), i) * words(ends - 4), visit);
+        }
+    }
+
+    // Seen from the side on which the moving end is the top one, its partner is the leading digit,
+    // and the partner of the end below it is the next. On the other side that second partner is the
+    // leading digit, and the moving end and its partner are a pair somewhere within.
+    void move_top(Write write, Word* out, const Word* in, int ends, int from, int to) const {
+        if (write == Write::assign) clear(out, ends);
+        const int top = ends - 1;
+        const int low = std::min(from, to);
+        const auto transfer = [&](std::size_t high_side, std::size_t low_side, const Rank* ranks,
+                                  int k) {
+            const Word* const source = in + (from == top ? high_side : low_side);
+            Word* const target = out + (from == top ? low_side : high_side);
+            if (ranks == nullptr) return keep(Write::add, target, source, k);
+            if (to == top) return gather(Write::add, target, source, ranks, pairings[k]);
+            for (std::size_t r = 0; r < pairings[k]; ++r) {
+                add_counter(target + ranks[r] * limbs(), source + r * limbs());
+            }
+        };
+        const std::size_t part = words(ends - 2);
+        transfer((top - 1) * part, low * part, nullptr, ends - 2);
+        for (int partner = 0; partner < top - 1; ++partner) {
+            for (int second = 0; second < top - 1; ++second) {
+                if (second == partner) continue;
+                const int digit = after_move(second, top, low);
+                const int a = without(low, digit);
+                const int b = without(after_move(partner, top, low), digit);
+                for_paired(ends - 2, std::min(a, b), std::max(a, b), digit * part,
+                           partner * part + without(second, partner) * words(ends - 4),
+                           [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
+                               transfer(rest, all, ranks, k);
+                           });
+            }
+        }
+    }
+
+    void small_join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (write == Write::assign) clear(out, ends - 2);
+        const Rank* const ranks = tables_.join(ends, i, j);
+        switch (ends) {
+            case 4: return sum_groups<2>(out, in, ranks);
+            case 6: return sum_groups<4>(out, in, ranks);
+            case 8: return sum_groups<6>(out, in, ranks);
+            default: return sum_groups<8>(out, in, ranks);
+        }
+    }
+
+    template <int Ends>
+    void sum_groups(Word* __restrict out, const Word* __restrict in,
+                    const Rank* __restrict ranks) const {
+        for (std::size_t r = 0; r < pairings[Ends]; ++r, ranks += Ends, out += limbs()) {
+            for (std::size_t limb = 0; limb < limbs(); ++limb) {
+                Word sum = out[limb];
+                for (int x = 0; x < Ends; ++x) sum += in[ranks[x] * limbs() + limb];
+                out[limb] = sum;
+            }
+        }
+    }
+
+    const PairingTables& tables_ = PairingTables::get();
+    std::size_t limbs_;
+    unsigned limb_bits_;
+};
+
+}  // namespace ktour

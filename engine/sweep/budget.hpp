@@ -1,0 +1,57 @@
+// How a sweep divides its memory, and whether a count fits the memory and the disk at all.
+#pragma once
+
+#include <filesystem>
+
+#include "sweep/plan.hpp"
+
+namespace ktour {
+
+struct SweepLimits {
+    Bytes memory = 0;
+    std::filesystem::path scratch;
+    int threads = 1;
+};
+
+/// Forecasts, in bytes.
+struct SweepNeeds {
+    /// The least budget in which it runs, spilling all that it can.
+    double least_memory = 0;
+    /// The budget in which it does not spill.
+    double full_memory = 0;
+    /// What it takes under the given budget.
+    double memory = 0;
+    double scratch = 0;
+};
+
+struct SweepBudget {
+    /// For the layers and the workspace together.
+    Bytes usable = 0;
+    Bytes page_size = 0;
+    /// In each of the two layers in use.
+    std::size_t bins = 0;
+    SweepNeeds needs;
+
+    /// The workspace for a leg whose largest bin needs `largest`: room for every thread, unless
+    /// that would crowd out the layers.
+    [[nodiscard]] Bytes workspace(Bytes largest, int threads) const;
+};
+
+/// The budget when the user names none: most of what is available now.
+[[nodiscard]] Bytes default_memory();
+
+[[nodiscard]] SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits);
+
+/// The bytes free in a scratch folder. Throws Error if it cannot be written.
+[[nodiscard]] double scratch_space(const std::filesystem::path& folder);
+
+/// Throws OutOfReach, saying what is needed, unless the memory and the scratch space will do.
+void check_needs(const SweepNeeds& needs, const SweepLimits& limits);
+
+/// The same from a rough cost, before any planning. It refuses only what is plainly hopeless.
+void check_rough_cost(const RoughCost& cost, const SweepLimits& limits);
+
+/// Whether even the plan is beyond any machine that ktour could use.
+[[nodiscard]] bool too_large_to_plan(const RoughCost& cost);
+
+}  // namespace ktour

@@ -1,0 +1,56 @@
+#include "sweep/cycle_graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ktour {
+
+CycleGraph tour_graph(const Question& question) {
+    const MoveGraph& moves = *question.graph;
+    CycleGraph graph{.vertex_of = std::vector<Vertex>(moves.size()), .size = moves.size()};
+    std::iota(graph.vertex_of.begin(), graph.vertex_of.end(), 0);
+    graph.is_board = true;
+    for (SquareId square = 0; square < moves.size(); ++square) {
+        for (const SquareId to : moves.moves(square)) {
+            if (square < to) graph.edges.push_back({square, to});
+        }
+    }
+    if (question.shape == Shape::cycles) return graph;
+
+    graph.has_hub = true;
+    if (question.from && question.to) {
+        graph.edges.push_back({*question.from, graph.hub()});
+        graph.edges.push_back({*question.to, graph.hub()});
+        return graph;
+    }
+    const std::optional<SquareId> given = question.from ? question.from : question.to;
+    if (given) graph.edges.push_back({*given, graph.hub(), true});
+    graph.needs_odd = given.has_value();
+    graph.any_unlike_ends = !given && moves.light_surplus() == 0;
+    const Colour majority = moves.light_surplus() > 0 ? Colour::light : Colour::dark;
+    for (SquareId square = 0; square < moves.size(); ++square) {
+        const bool may_end = given ? question.may_end_on(*given, square)
+                                   : graph.any_unlike_ends || moves.colour(square) == majority;
+        if (may_end) graph.edges.push_back({square, graph.hub()});
+    }
+    return graph;
+}
+
+std::optional<unsigned> obvious_cycles(const CycleGraph& graph) {
+    const int vertices = graph.size + (graph.has_hub ? 1 : 0);
+    std::vector<int> degree(vertices);
+    unsigned odd = 0;
+    unsigned even = 0;
+    for (const Edge& edge : graph.edges) {
+        if ((edge.a == edge.b) != (vertices == 1)) continue;
+        ++degree[edge.a];
+        ++degree[edge.b];
+        ++(edge.odd ? odd : even);
+    }
+    if (vertices == 1) return graph.needs_odd ? odd : even;
+    if (vertices == 2) return graph.needs_odd ? odd * even : even * (even - 1) / 2;
+    if (std::ranges::min(degree) < 2 || (graph.needs_odd && odd == 0)) return 0;
+    return {};
+}
+
+}  // namespace ktour

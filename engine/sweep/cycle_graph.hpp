@@ -1,0 +1,46 @@
+// The one thing that the sweep counts: cycles through every vertex of a multigraph.
+//
+// An open tour is a cycle through a hub that is joined to every possible end. A given start, and
+// the symmetric tours of `distinct`, need one thing more: edges marked odd, of which the cycle must
+// use an odd number.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "problem/question.hpp"
+
+namespace ktour {
+
+using Vertex = SquareId;
+
+struct Edge {
+    Vertex a;
+    Vertex b;
+    bool odd = false;
+};
+
+struct CycleGraph {
+    /// The vertex that each square belongs to. Squares come before the hub, which is `size`.
+    std::vector<Vertex> vertex_of;
+    Vertex size = 0;
+    bool has_hub = false;
+    /// An edge to the hub has it as `b`.
+    std::vector<Edge> edges{};
+    bool needs_odd = false;
+    /// Whether the vertices are the squares themselves, so that the board's symmetries apply.
+    bool is_board = false;
+    /// Whether the ends are any light square and any dark one.
+    bool any_unlike_ends = false;
+
+    [[nodiscard]] Vertex hub() const { return size; }
+};
+
+/// Its cycles are the question's cycles or paths, one for one.
+[[nodiscard]] CycleGraph tour_graph(const Question& question);
+
+/// The number of cycles if it shows at a glance: none when a vertex lacks edges, and those of one
+/// or two vertices, which the sweep cannot count.
+[[nodiscard]] std::optional<unsigned> obvious_cycles(const CycleGraph& graph);
+
+}  // namespace ktour

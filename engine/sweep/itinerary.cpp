@@ -1,0 +1,153 @@
+#include "sweep/itinerary.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "problem/square_orders.hpp"
+#include "sweep/profile.hpp"
+
+namespace ktour {
+namespace {
+
+/// Returns each vertex's turn.
+std::vector<int> take_turns(Itinerary& plan, const CycleGraph& graph, const MoveGraph& moves,
+                            const SquareOrder& order) {
+    std::vector<int> turn_of(graph.size + 1, -1);
+    for (const OrderedSquare& entry : order) {
+        int& turn = turn_of[graph.vertex_of[entry.square]];
+        if (turn >= 0) continue;
+        turn = static_cast<int>(plan.turns.size());
+        plan.turns.push_back({{}, 0, entry.phase, entry.across, moves.colour(entry.square)});
+    }
+    turn_of[graph.hub()] = graph.size;
+    plan.turns.emplace_back();
+    for (const Edge& edge : graph.edges) {
+        const auto [first, second] = std::minmax(turn_of[edge.a], turn_of[edge.b]);
+        if (first == second) continue;
+        plan.turns[first].onward.push_back({second, edge.odd});
+        ++plan.turns[first].edges;
+        ++plan.turns[second].edges;
+    }
+    for (Turn& turn : plan.turns) std::ranges::sort(turn.onward);
+    return turn_of;
+}
+
+/// Whether the symmetry keeps colours and reverses the order of every light and dark square.
+bool swaps_first_end(const Itinerary& plan, const std::vector<int>& image) {
+    std::vector<int> stretch(plan.hub());
+    for (int turn = 1; turn < plan.hub(); ++turn) {
+        const bool changes = plan.turns[turn].colour != plan.turns[turn - 1].colour;
+        stretch[turn] = stretch[turn - 1] + (changes ? 1 : 0);
+    }
+    for (int turn = 0; turn < plan.hub(); ++turn) {
+        if (plan.turns[image[turn]].colour != plan.turns[turn].colour ||
+            stretch[image[turn]] != stretch.back() - stretch[turn]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Marks the turns after which the vertices left and the edges among them are their own image, and
+/// a whole phase has ended on the side where the next one begins.
+void mark_mirror(Itinerary& plan, std::vector<int> image) {
+    int last_unmatched = -1;
+    for (int turn = 0; turn < plan.hub(); ++turn) {
+        for (const Onward edge : plan.turns[turn].onward) {
+            const auto [first, second] = std::minmax(image[turn], image[edge.to]);
+            if (!std::ranges::binary_search(plan.turns[first].onward, Onward{second, edge.odd})) {
+                last_unmatched = turn;
+            }
+        }
+    }
+    int reach = -1;
+    for (int turn = 0; turn + 1 < plan.hub(); ++turn) {
+        reach = std::max(reach, image[turn]);
+        const bool keeps_phase = plan.turns[image[turn]].phase == plan.turns[turn].phase;
+        if (reach == turn && turn >= last_unmatched && keeps_phase) {
+            plan.turns[turn].mirror = static_cast<int>(plan.mirrors.size());
+        }
+    }
+    plan.mirrors.push_back(std::move(image));
+}
+
+void use_symmetries(Itinerary& plan, const CycleGraph& graph, const MoveGraph& moves,
+                    const std::vector<int>& turn_of) {
+    std::vector<std::vector<int>> images;
+    for (const Symmetry& symmetry : std::span(moves.symmetries()).subspan(1)) {
+        std::vector<int>& image = images.emplace_back(plan.turns.size(), plan.hub());
+        for (SquareId square = 0; square < moves.size(); ++square) {
+            image[turn_of[square]] = turn_of[symmetry[square]];
+        }
+        plan.light_end_first |= graph.any_unlike_ends && swaps_first_end(plan, image);
+    }
+    if (plan.light_end_first) return;
+    for (std::vector<int>& image : images) mark_mirror(plan, std::move(image));
+}
+
+/// Adds one layer: every mix of the degrees that each frontier vertex could have.
+void add_layer(RoughCost& cost, const Itinerary& plan, const std::vector<int>& frontier,
+               const std::vector<int>& seen, double share) {
+    std::array<double, max_slots + 2> with_ends{1};
+    int most_ends = 0;
+    for (const int turn : frontier) {
+        const int least = 2 - (plan.turns[turn].edges - seen[turn]);
+        const double even = (least <= 0 ? 1 : 0) + (seen[turn] >= 2 ? 1 : 0);
+        const double odd = least <= 1 ? 1 : 0;
+        for (int k = ++most_ends; k >= 0; --k) {
+            with_ends[k] = with_ends[k] * even + (k > 0 ? with_ends[k - 1] * odd : 0);
+        }
+    }
+    double counters = 0;
+    double profiles = 0;
+    double pairings = share;
+    for (int k = 0; k <= most_ends; k += 2) {
+        counters += with_ends[k] * pairings;
+        profiles += with_ends[k] * share;
+        pairings *= k + 1;
+    }
+    cost.counters += counters;
+    cost.profiles += profiles;
+    cost.peak_counters = std::max(cost.peak_counters, counters);
+    cost.peak_profiles = std::max(cost.peak_profiles, profiles);
+}
+
+RoughCost rough_cost(const Itinerary& plan) {
+    RoughCost cost;
+    std::vector<int> seen(plan.turns.size());
+    std::vector<int> frontier;
+    int last_fold = -max_slots;
+    for (int turn = 0; turn < plan.hub(); ++turn) {
+        std::erase(frontier, turn);
+        for (const Onward edge : plan.turns[turn].onward) {
+            if (seen[edge.to]++ == 0) frontier.push_back(edge.to);
+        }
+        cost.frontier = std::max(cost.frontier, static_cast<int>(frontier.size()));
+        if (cost.frontier > max_slots) {
+            cost.counters = cost.peak_counters = std::numeric_limits<double>::infinity();
+            return cost;
+        }
+        // The two colours must have equally many moves, which about a quarter of the mixes do.
+        const bool halved = plan.light_end_first || turn - last_fold <= max_slots / 4;
+        add_layer(cost, plan, frontier, seen, halved ? 0.125 : 0.25);
+        if (plan.turns[turn].mirror >= 0) last_fold = turn;
+    }
+    return cost;
+}
+
+}  // namespace
+
+Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves) {
+    Itinerary best;
+    for (int kind = 0; kind < square_order_kinds; ++kind) {
+        Itinerary plan;
+        plan.needs_odd = graph.needs_odd;
+        const std::vector<int> turn_of = take_turns(plan, graph, moves, square_order(moves, kind));
+        if (graph.is_board) use_symmetries(plan, graph, moves, turn_of);
+        plan.cost = rough_cost(plan);
+        if (kind == 0 || plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
+    }
+    return best;
+}
+
+}  // namespace ktour

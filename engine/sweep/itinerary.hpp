@@ -1,0 +1,59 @@
+// The order in which the sweep retires vertices, and a quick guess at what that order costs.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sweep/cycle_graph.hpp"
+
+namespace ktour {
+
+/// An edge, seen from the end that is retired first.
+struct Onward {
+    /// The other end's turn. The hub's comes after all the others.
+    int to;
+    bool odd;
+    friend auto operator<=>(const Onward&, const Onward&) = default;
+};
+
+/// A vertex, known from here on by its turn.
+struct Turn {
+    std::vector<Onward> onward;
+    int edges = 0;
+    int phase = 0;
+    std::int64_t across = 0;
+    Colour colour = Colour::light;
+    /// The mirror, if any, under which all that is left after this turn is its own image.
+    int mirror = -1;
+};
+
+/// From bounds on each frontier vertex's degree alone; good to a factor of a few on rectangles.
+struct RoughCost {
+    int frontier = 0;
+    double counters = 0;
+    double profiles = 0;
+    double peak_counters = 0;
+    double peak_profiles = 0;
+
+    /// In units of one counter's step.
+    [[nodiscard]] double work() const { return counters + 24 * profiles; }
+};
+
+struct Itinerary {
+    /// The last is the hub's, which has no edges if the graph has no hub, and is never taken.
+    std::vector<Turn> turns;
+    /// Symmetries of the board, on turns.
+    std::vector<std::vector<int>> mirrors;
+    bool needs_odd = false;
+    /// A symmetry pairs the tours whose light end is retired first with those whose dark end is.
+    /// Then only the former are counted, and doubled.
+    bool light_end_first = false;
+    RoughCost cost;
+
+    [[nodiscard]] int hub() const { return static_cast<int>(turns.size()) - 1; }
+};
+
+/// The cheapest order. The same on every machine: checkpoints and shards rest on it.
+[[nodiscard]] Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves);
+
+}  // namespace ktour

@@ -1,0 +1,137 @@
+#include "sweep/leg_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "run/big_count.hpp"
+
+namespace ktour {
+namespace {
+
+template <class Visit>
+void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit visit) {
+    const auto may_take = [&](const Exit& exit) {
+        const int degree = state.degree(exit.slot);
+        return degree == 1 || (degree == 0 && !exit.second_only);
+    };
+    const auto take = [&](Profile profile, const Exit& exit) {
+        profile = profile.plus_move(exit.slot);
+        return Profile(profile.one(), profile.two() ^ (exit.odd ? leg.parity : 0));
+    };
+    const auto offer = [&](Profile next) {
+        if ((step.need_two & ~next.two()) == 0 && (step.need_one & ~(next.one() | next.two())) == 0) {
+            visit(next);
+        }
+    };
+    const int degree = state.degree(step.slot);
+    const Profile rest = state.within(~slot_bit(step.slot));
+    if (degree == 2) return offer(rest);
+    for (auto first = step.exits.begin(); first != step.exits.end(); ++first) {
+        if (!may_take(*first)) continue;
+        if (degree == 1) offer(take(rest, *first));
+        for (auto second = first + 1; degree == 0 && second != step.exits.end(); ++second) {
+            // Two parallel edges would be a cycle of two.
+            if (may_take(*second) && second->slot != first->slot) {
+                offer(take(take(rest, *first), *second));
+            }
+        }
+    }
+}
+
+EndPlace lowest_end(Slots among, Slots ends) {
+    const int slot = std::countr_zero(ends);
+    return {static_cast<std::uint8_t>(slot),
+            static_cast<std::uint8_t>(std::popcount(among & (slot_bit(slot) - 1)))};
+}
+
+Transition transition(std::uint32_t from, Slots before, Slots after) {
+    const Slots gone = before & ~after;
+    const Slots born = after & ~before;
+    if (gone != 0 && born != 0) {
+        return {from, Edit::move, lowest_end(before, gone), lowest_end(after, born)};
+    }
+    if (gone != 0) {
+        return {from, Edit::join, lowest_end(before, gone), lowest_end(before, gone & (gone - 1))};
+    }
+    if (born != 0) {
+        return {from, Edit::insert, lowest_end(after, born), lowest_end(after, born & (born - 1))};
+    }
+    return {from, Edit::keep, {}, {}};
+}
+
+Stage stage_of(std::vector<Profile> states) {
+    Stage stage;
+    stage.states = std::move(states);
+    for (const Profile state : stage.states) {
+        stage.ends.push_back(static_cast<std::uint8_t>(state.ends()));
+    }
+    stage.first_transition.resize(stage.states.size() + 1);
+    return stage;
+}
+
+Stage next_stage(const Leg& leg, const Step& step, const Stage& before) {
+    ProfileIndex index;
+    std::vector<std::pair<std::uint32_t, Transition>> found;
+    for (std::uint32_t from = 0; from < before.states.size(); ++from) {
+        for_each_successor(leg, step, before.states[from], [&](Profile next) {
+            found.emplace_back(index.add(next),
+                               transition(from, before.states[from].one(), next.one()));
+        });
+    }
+    Stage stage = stage_of(index.profiles());
+    std::vector<std::uint32_t>& first = stage.first_transition;
+    for (const auto& [to, edge] : found) ++first[to];
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    // Filled from the back, so that a move comes first: it gains most from assigning its output.
+    stage.transitions.resize(found.size());
+    for (const Edit edit : {Edit::insert, Edit::join, Edit::keep, Edit::move}) {
+        for (const auto& [to, edge] : found) {
+            if (edge.edit == edit) stage.transitions[--first[to]] = edge;
+        }
+    }
+    return stage;
+}
+
+// A counter is a sum of one counter from each transition, or of one for each end left by a join.
+int growth_bits(const std::vector<Stage>& stages, int most_other_ends) {
+    std::vector<Wide> growth(stages.front().states.size(), 1);
+    Wide most = 1;
+    for (const Stage& stage : std::span(stages).subspan(1)) {
+        std::vector<Wide> next(stage.states.size());
+        for (std::size_t state = 0; state < next.size(); ++state) {
+            const int joined = std::max(1, (stage.ends[state] + most_other_ends) / 2 * 2);
+            for (const Transition& edge : stage.into(state)) {
+                next[state] += growth[edge.from] * (edge.edit == Edit::join ? joined : 1);
+            }
+            most = std::max(most, next[state]);
+        }
+        growth = std::move(next);
+    }
+    int bits = 0;
+    while (Wide{1} << bits < most) ++bits;
+    return bits;
+}
+
+}  // namespace
+
+std::size_t LegTable::bytes() const {
+    std::size_t total = 0;
+    for (const Stage& stage : stages) {
+        total += stage.states.size() * (sizeof(Profile) + sizeof(std::uint32_t) + 1) +
+                 stage.transitions.size() * sizeof(Transition);
+    }
+    return total;
+}
+
+LegTable make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
+                        int most_other_ends) {
+    LegTable table;
+    table.stages.push_back(stage_of(first_states));
+    for (const Step& step : leg.steps) {
+        table.stages.push_back(next_stage(leg, step, table.stages.back()));
+    }
+    table.growth_bits = growth_bits(table.stages, most_other_ends);
+    return table;
+}
+
+}  // namespace ktour

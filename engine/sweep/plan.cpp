@@ -1,0 +1,181 @@
+#include "sweep/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/digest.hpp"
+#include "run/units.hpp"
+#include "sweep/counter_format.hpp"
+
+namespace ktour {
+namespace {
+
+std::uint64_t fingerprint_of(const Route& route) {
+    Digest digest;
+    for (const Leg& leg : route.shapes) {
+        for (const Step& step : leg.steps) {
+            digest.add_number(step.slot);
+            for (const Exit& exit : step.exits) {
+                digest.add_number(4 * exit.slot + (exit.odd ? 2 : 0) + (exit.second_only ? 1 : 0));
+            }
+        }
+        digest.add(std::as_bytes(std::span(leg.carried)));
+        if (leg.mirrored) digest.add(std::as_bytes(std::span(*leg.mirrored)));
+    }
+    for (const std::size_t shape : route.legs) digest.add_number(shape);
+    return digest.value();
+}
+
+/// Sorts chunks by their degrees slot by slot, so that a run of them agrees on the first few slots
+/// and has ancestors and descendants in common.
+std::uint64_t degree_order(Profile chunk) {
+    std::uint64_t key = 0;
+    for (int slot = 0; slot < max_slots; ++slot) key = key << 2 | chunk.degree(slot);
+    return key;
+}
+
+}  // namespace
+
+SweepPlan::SweepPlan(Route route, const PlanOptions& options)
+    : route_(std::move(route)),
+      options_(options),
+      crossings_(route_.legs.size() - 1),
+      legs_(crossings_.size()),
+      fingerprint_(fingerprint_of(route_)) {}
+
+double SweepPlan::fraction_made() const {
+    const std::size_t passes = options_.shard.count > 1 ? 4 : 2;
+    return static_cast<double>(legs_passed_) / static_cast<double>(passes * legs_.size());
+}
+
+bool SweepPlan::make(Arena& arena, const Halt& halt) {
+    const PassContext context{arena, halt, [this](Bytes more) { need_room(more); }};
+    ProfileSet start = make_profile_set(route_.shapes[route_.legs[0]], {Profile()}, {Profile()});
+    start.rows[0] = SparseRow(std::array{Lanes{1}});
+    go_forwards(0, intern(std::move(start)), context);
+    if (options_.shard.count > 1) {
+        go_backwards(false, context);
+        if (!halt.requested()) cut_to_shard(context);
+    }
+    go_backwards(options_.to_run, context);
+    if (halt.requested()) return false;
+    forecast();
+    return true;
+}
+
+void SweepPlan::need_room(Bytes more) const {
+    if (held_ + more <= options_.memory) return;
+    throw OutOfReach("the sweep's plan alone needs more than " +
+                     size_text(static_cast<double>(held_ + more)) + " of memory");
+}
+
+const ProfileSet* SweepPlan::intern(ProfileSet set) {
+    const auto known = std::find(sets_.rbegin(), sets_.rend(), set);
+    if (known != sets_.rend()) return &*known;
+    held_ += set.bytes();
+    return &sets_.emplace_back(std::move(set));
+}
+
+void SweepPlan::go_forwards(std::size_t first_leg, const ProfileSet* from,
+                            const PassContext& context) {
+    for (std::size_t leg = first_leg; leg < crossings_.size() && !context.halt.requested(); ++leg) {
+        const std::size_t shape = route_.legs[leg];
+        const std::size_t next = route_.legs[leg + 1];
+        const auto [entry, fresh] = known_crossings_.try_emplace({shape, next, from});
+        Crossing& crossing = entry->second;
+        if (fresh) {
+            crossing = begin_crossing(route_.shapes[shape], *from);
+            held_ += crossing.table.bytes() + crossing.handovers.capacity() * sizeof(Handover);
+            crossing.to = intern(reach(crossing, route_.shapes[next], context));
+        }
+        crossings_[leg] = &crossing;
+        from = crossing.to;
+        ++legs_passed_;
+    }
+}
+
+void SweepPlan::go_backwards(bool whole, const PassContext& context) {
+    if (context.halt.requested()) return;
+    for (const LegPlan& plan : plans_) held_ -= plan.bytes();
+    plans_.clear();
+    std::multimap<const Crossing*, std::pair<const Rows*, const LegPlan*>> known;
+    const Rows* after = &crossings_.back()->to->rows;
+    for (std::size_t leg = legs_.size(); leg-- > 0 && !context.halt.requested(); ++legs_passed_) {
+        const auto [first, last] = known.equal_range(crossings_[leg]);
+        auto entry = std::find_if(first, last, [&](const auto& candidate) {
+            return candidate.second.first == after || *candidate.second.first == *after;
+        });
+        if (entry == last) {
+            const LegPlan& plan = plans_.emplace_back(prune(*crossings_[leg], *after, whole, context));
+            held_ += plan.bytes();
+            entry = known.emplace(crossings_[leg], std::pair(after, &plan));
+        }
+        legs_[leg] = entry->second.second;
+        after = &legs_[leg]->live.front();
+    }
+}
+
+// The count is linear in any one layer. A shard keeps its share of the chunks of the dearest leg,
+// and then only what leads to them or follows from them.
+void SweepPlan::cut_to_shard(const PassContext& context) {
+    const auto dearest = std::ranges::max_element(legs_, {}, &LegPlan::work);
+    const std::size_t leg = dearest - legs_.begin();
+    const LegPlan& plan = **dearest;
+    ProfileSet share = *plan.crossing->from;
+    std::vector<std::pair<std::uint64_t, std::size_t>> chunks;
+    for (std::size_t chunk = 0; chunk < share.chunks.size(); ++chunk) {
+        if (plan.loads[chunk].peak > 0) chunks.emplace_back(degree_order(share.chunks[chunk]), chunk);
+    }
+    std::ranges::sort(chunks);
+
+    Digest digest;
+    digest.add_number(fingerprint_);
+    digest.add_number(leg);
+    std::vector<Lanes> mine(share.rows.size());
+    double before = 0;
+    for (const auto& [order, chunk] : chunks) {
+        const int shard = std::min(static_cast<int>(before / plan.work * options_.shard.count),
+                                   options_.shard.count - 1) + 1;
+        if (shard == options_.shard.index) mine[chunk / group_size] |= Lanes{1} << chunk % group_size;
+        digest.add_number(order);
+        digest.add_number(shard);
+        before += plan.loads[chunk].work;
+    }
+    fingerprint_ = digest.value();
+
+    std::vector<Lanes> dense(share.states.size());
+    for (std::size_t group = 0; group < share.rows.size(); ++group) {
+        share.rows[group].spread(dense);
+        for (Lanes& lanes : dense) lanes &= mine[group];
+        share.rows[group] = SparseRow(dense);
+    }
+    legs_passed_ += leg;
+    go_forwards(leg, intern(std::move(share)), context);
+}
+
+void SweepPlan::forecast() {
+    size_ = {.plan = static_cast<double>(held_)};
+    double log_sum = 0;
+    for (const LegPlan* const leg : legs_) {
+        // A block's largest counter sets its width, and is some bits above the layer's mean.
+        const double mean_bits = std::max(0.0, log_sum - std::log2(leg->first_counters + 1));
+        const double bits = mean_bits + 2;
+        const double width = bits / 8 + 0.5;
+        const auto format = CounterFormat::choose(static_cast<std::uint64_t>(bits),
+                                                  leg->crossing->table.growth_bits);
+        const auto bytes = static_cast<double>(format.bytes());
+        width_costs_.push_back(0.6 + bytes / 10);
+        size_.counters += leg->counters;
+        size_.profiles += leg->profiles;
+        size_.work += leg->work * width_costs_.back();
+        size_.largest_layer = std::max(size_.largest_layer, leg->first_counters * width +
+                                                                leg->first_profiles * sizeof(BlockHeader));
+        for (const ChunkLoad& load : leg->loads) {
+            size_.largest_chunk =
+                std::max(size_.largest_chunk, static_cast<double>(load.peak) * (2 * bytes + width));
+        }
+        log_sum += leg->growth;
+    }
+}
+
+}  // namespace ktour

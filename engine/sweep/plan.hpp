@@ -1,0 +1,78 @@
+// All that a sweep knows before it counts: the live profiles of every leg, and what they will cost.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "run/shard.hpp"
+#include "sweep/profile_passes.hpp"
+
+namespace ktour {
+
+struct SweepSize {
+    /// Over all layers.
+    double counters = 0;
+    double profiles = 0;
+    /// In units of one narrow counter's step; wide counters cost more.
+    double work = 0;
+    /// The rest are in bytes. Counters' widths are known only once they are counted, so the sizes
+    /// of the layer and the chunk are forecasts that err on the high side.
+    double largest_layer = 0;
+    double largest_chunk = 0;
+    double plan = 0;
+};
+
+struct PlanOptions {
+    Shard shard{};
+    /// Planning throws Error when it would take more than this.
+    Bytes memory = 0;
+    /// False to size a count without keeping what is needed to run it.
+    bool to_run = true;
+};
+
+class SweepPlan {
+public:
+    SweepPlan(Route route, const PlanOptions& options);
+    SweepPlan(const SweepPlan&) = delete;
+    SweepPlan& operator=(const SweepPlan&) = delete;
+
+    /// False if it was halted first.
+    bool make(Arena& arena, const Halt& halt);
+    /// How far `make` is, from 0 to 1; any thread may ask.
+    [[nodiscard]] double fraction_made() const;
+
+    /// Without the last leg of the route, which only receives the result.
+    [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
+    /// How much dearer each leg is for the width of its counters.
+    [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
+    [[nodiscard]] unsigned factor() const { return route_.factor; }
+    [[nodiscard]] const SweepSize& size() const { return size_; }
+    /// A digest of the route and its division into shards, the same in every shard.
+    [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
+private:
+    const ProfileSet* intern(ProfileSet set);
+    void need_room(Bytes more) const;
+    void go_forwards(std::size_t first_leg, const ProfileSet* from, const PassContext& context);
+    void go_backwards(bool whole, const PassContext& context);
+    void cut_to_shard(const PassContext& context);
+    void forecast();
+
+    Route route_;
+    PlanOptions options_;
+    // A strip's sets and plans repeat, and each is made and held once.
+    std::deque<ProfileSet> sets_;
+    std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, Crossing> known_crossings_;
+    std::deque<LegPlan> plans_;
+    std::vector<const Crossing*> crossings_;
+    std::vector<const LegPlan*> legs_;
+    std::vector<double> width_costs_;
+    Bytes held_ = 0;
+    std::atomic<std::size_t> legs_passed_{0};
+    SweepSize size_;
+    std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace ktour

@@ -1,0 +1,121 @@
+// A profile says how many moves, 0, 1 or 2, each square of the frontier has so far.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+namespace ktour {
+
+/// A set of frontier slots, one bit each.
+using Slots = std::uint32_t;
+inline constexpr int max_slots = 32;
+
+constexpr Slots slot_bit(int slot) { return Slots{1} << slot; }
+
+/// Where each slot goes; -1 for nowhere.
+using SlotMap = std::array<std::int8_t, max_slots>;
+
+class Profile {
+public:
+    constexpr Profile() = default;
+    constexpr Profile(Slots one, Slots two) : bits_(std::uint64_t{two} << 32 | one) {}
+
+    /// No real profile: every slot has both one move and two.
+    static constexpr Profile none() { return {~Slots{0}, ~Slots{0}}; }
+
+    /// The slots with one move, which are the ends of fragments.
+    [[nodiscard]] constexpr Slots one() const { return static_cast<Slots>(bits_); }
+    [[nodiscard]] constexpr Slots two() const { return static_cast<Slots>(bits_ >> 32); }
+    [[nodiscard]] constexpr int ends() const { return std::popcount(one()); }
+    [[nodiscard]] constexpr int degree(int slot) const {
+        return static_cast<int>((one() >> slot & 1) + 2 * (two() >> slot & 1));
+    }
+    [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
+
+    [[nodiscard]] constexpr Profile within(Slots slots) const {
+        return {one() & slots, two() & slots};
+    }
+
+    /// With one more move at a slot that has fewer than two.
+    [[nodiscard]] constexpr Profile plus_move(int slot) const {
+        return {one() ^ slot_bit(slot), two() | (one() & slot_bit(slot))};
+    }
+
+    [[nodiscard]] constexpr Profile moved(const SlotMap& map) const {
+        Profile result;
+        for (Slots rest = one() | two(); rest != 0; rest &= rest - 1) {
+            const int slot = std::countr_zero(rest);
+            result.bits_ |= (bits_ >> slot & Profile(1, 1).bits_) << map[slot];
+        }
+        return result;
+    }
+
+    /// Joins profiles of disjoint slots.
+    constexpr Profile operator|(Profile other) const {
+        other.bits_ |= bits_;
+        return other;
+    }
+    friend constexpr auto operator<=>(Profile, Profile) = default;
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+/// Numbers profiles in the order in which they are added. Planning looks up every profile of every
+/// layer here, and open addressing does that several times faster than std::unordered_map.
+class ProfileIndex {
+public:
+    std::uint32_t add(Profile profile) {
+        Entry& entry = table_[place(profile)];
+        if (entry.profile == profile) return entry.number;
+        entry = {profile, static_cast<std::uint32_t>(profiles_.size())};
+        profiles_.push_back(profile);
+        if (profiles_.size() * 3 > table_.size()) grow();
+        return static_cast<std::uint32_t>(profiles_.size() - 1);
+    }
+
+    /// Uses up a number.
+    void skip() { profiles_.push_back(Profile::none()); }
+
+    static constexpr std::uint32_t absent = UINT32_MAX;
+    [[nodiscard]] std::uint32_t find(Profile profile) const { return table_[place(profile)].number; }
+
+    [[nodiscard]] const std::vector<Profile>& profiles() const { return profiles_; }
+    [[nodiscard]] std::size_t size() const { return profiles_.size(); }
+    [[nodiscard]] Profile operator[](std::size_t number) const { return profiles_[number]; }
+    [[nodiscard]] std::size_t bytes() const {
+        return table_.size() * sizeof(Entry) + profiles_.capacity() * sizeof(Profile);
+    }
+
+private:
+    struct Entry {
+        Profile profile = Profile::none();
+        std::uint32_t number = absent;
+    };
+
+    [[nodiscard]] std::size_t place(Profile profile) const {
+        std::size_t at = profile.bits() * 0x9e3779b97f4a7c15 >> shift_;
+        while (table_[at].profile != profile && table_[at].number != absent) {
+            at = (at + 1) & (table_.size() - 1);
+        }
+        return at;
+    }
+
+    void grow() {
+        std::vector<Entry> old(table_.size() * 2);
+        old.swap(table_);
+        --shift_;
+        for (const Entry& entry : old) {
+            if (entry.number != absent) table_[place(entry.profile)] = entry;
+        }
+    }
+
+    std::vector<Entry> table_ = std::vector<Entry>(16);
+    int shift_ = 60;
+    std::vector<Profile> profiles_;
+};
+
+}  // namespace ktour

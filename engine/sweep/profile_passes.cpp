@@ -1,0 +1,240 @@
+#include "sweep/profile_passes.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "sweep/pairings.hpp"
+
+namespace ktour {
+namespace {
+
+/// One group's lanes for every state of every stage.
+using Lattice = std::vector<std::vector<Lanes>>;
+
+/// A whole set as plain words, for look-ups.
+struct DenseSet {
+    DenseSet(const ProfileSet& of, const PassContext& context) : set(of) {
+        const std::size_t count = set.rows.size() * set.states.size();
+        context.need_room(count * sizeof(Lanes));
+        words.resize(count);
+    }
+
+    [[nodiscard]] std::span<Lanes> row(std::size_t group) {
+        return std::span(words).subspan(group * set.states.size(), set.states.size());
+    }
+
+    /// The word and the bit of a profile whose chunk and state the set knows.
+    [[nodiscard]] std::pair<Lanes*, Lanes> find(Profile profile) {
+        const std::size_t chunk = set.chunks.find(profile.within(~set.touched));
+        const std::size_t state = set.states.find(profile.within(set.touched));
+        return {&words[chunk / group_size * set.states.size() + state],
+                Lanes{1} << chunk % group_size};
+    }
+
+    const ProfileSet& set;
+    std::vector<Lanes> words;
+};
+
+void follow_forwards(const Crossing& crossing, std::size_t group, Lattice& lattice) {
+    const std::vector<Stage>& stages = crossing.table.stages;
+    lattice.resize(stages.size());
+    lattice[0].resize(stages[0].states.size());
+    crossing.from->rows[group].spread(lattice[0]);
+    for (std::size_t s = 1; s < stages.size(); ++s) {
+        lattice[s].resize(stages[s].states.size());
+        for (std::size_t state = 0; state < lattice[s].size(); ++state) {
+            Lanes lanes = 0;
+            for (const Transition& edge : stages[s].into(state)) lanes |= lattice[s - 1][edge.from];
+            lattice[s][state] = lanes;
+        }
+    }
+}
+
+/// Follows a group through the leg, and calls `visit(word, lane bit, next profile)` for each
+/// profile at its end.
+template <class Visit>
+void for_each_arrival(const Crossing& crossing, std::size_t group, Slots next_touched,
+                      Lattice& lattice, Visit visit) {
+    follow_forwards(crossing, group, lattice);
+    std::vector<Handover> chunks;
+    const ProfileIndex& index = crossing.from->chunks;
+    for (std::size_t c = group * group_size; c < std::min(index.size(), (group + 1) * group_size) &&
+                                             index[c] != Profile::none();
+         ++c) {
+        chunks.emplace_back(*crossing.leg, index[c]);
+    }
+    std::vector<Lanes>& last = lattice.back();
+    for (std::size_t state = 0; state < last.size(); ++state) {
+        for (Lanes rest = last[state]; rest != 0; rest &= rest - 1) {
+            const int lane = std::countr_zero(rest);
+            visit(last[state], Lanes{1} << lane,
+                  arrival(chunks[lane], crossing.handovers[state], next_touched).profile);
+        }
+    }
+}
+
+/// Calls `body(group, worker, lattice)` for every group.
+template <class Body>
+void for_each_group(const Crossing& crossing, const PassContext& context, Body body) {
+    std::vector<Lattice> lattices(context.arena.threads());
+    context.arena.for_each(crossing.from->rows.size(), [&](std::size_t group, int worker) {
+        if (!context.halt.requested()) body(group, worker, lattices[worker]);
+    });
+}
+
+std::vector<Profile> merged(const std::vector<ProfileIndex>& parts) {
+    ProfileIndex all;
+    for (const ProfileIndex& part : parts) {
+        for (const Profile profile : part.profiles()) all.add(profile);
+    }
+    return all.profiles();
+}
+
+/// The sums of one group at one stage.
+struct StageSums {
+    double counters = 0;
+    double profiles = 0;
+    /// The counters of this stage's inputs, once for each transition that they take.
+    double transfers = 0;
+};
+
+double block_size(int ends) { return static_cast<double>(pairings[std::min(ends, max_slots)]); }
+
+void follow_backwards(const Crossing& crossing, int other_ends, Lattice& lattice,
+                      std::vector<StageSums>& sums) {
+    std::vector<Lanes> wanted;
+    for (std::size_t s = lattice.size() - 1; s > 0; --s) {
+        const Stage& stage = crossing.table.stages[s];
+        const std::vector<std::uint8_t>& ends = crossing.table.stages[s - 1].ends;
+        wanted.assign(lattice[s - 1].size(), 0);
+        for (std::size_t state = 0; state < lattice[s].size(); ++state) {
+            if (lattice[s][state] == 0) continue;
+            for (const Transition& edge : stage.into(state)) {
+                const Lanes lanes = lattice[s][state] & lattice[s - 1][edge.from];
+                wanted[edge.from] |= lanes;
+                sums[s].transfers += std::popcount(lanes) * block_size(other_ends + ends[edge.from]);
+            }
+        }
+        lattice[s - 1].swap(wanted);
+    }
+}
+
+void weigh(const SparseRow& row, const Stage& stage, int other_ends, std::span<ChunkLoad> loads,
+           StageSums& sums) {
+    std::array<double, group_size> counters{};
+    std::array<int, group_size> profiles{};
+    for (std::size_t i = 0; i < row.states.size(); ++i) {
+        const double size = block_size(other_ends + stage.ends[row.states[i]]);
+        for (Lanes rest = row.lanes[i]; rest != 0; rest &= rest - 1) {
+            counters[std::countr_zero(rest)] += size;
+            ++profiles[std::countr_zero(rest)];
+        }
+    }
+    for (std::size_t lane = 0; lane < loads.size(); ++lane) {
+        const RoughCost cost{.counters = counters[lane], .profiles = 1.0 * profiles[lane]};
+        loads[lane].work += static_cast<float>(cost.work());
+        loads[lane].peak = std::max(loads[lane].peak, static_cast<std::uint64_t>(counters[lane]));
+        sums.counters += cost.counters;
+        sums.profiles += cost.profiles;
+    }
+}
+
+void add_up(LegPlan& plan, const std::vector<std::vector<StageSums>>& groups) {
+    double before = 0;
+    for (std::size_t s = 0; s < plan.live.size(); ++s) {
+        StageSums total;
+        for (const std::vector<StageSums>& group : groups) {
+            total.counters += group[s].counters;
+            total.profiles += group[s].profiles;
+            total.transfers += group[s].transfers;
+        }
+        (s == 0 ? plan.first_counters : plan.counters) += total.counters;
+        (s == 0 ? plan.first_profiles : plan.profiles) += total.profiles;
+        if (before > 0) plan.growth += std::log2(total.transfers / before);
+        before = total.counters;
+    }
+    for (const ChunkLoad& load : plan.loads) plan.work += load.work;
+}
+
+}  // namespace
+
+std::size_t LegPlan::bytes() const {
+    std::size_t total = loads.size() * sizeof(ChunkLoad);
+    for (const Rows& rows : live) total += bytes_of(rows);
+    return total;
+}
+
+Crossing begin_crossing(const Leg& leg, const ProfileSet& from) {
+    const int most_ends = from.rows.empty() ? 0 : from.ends_of_group(from.rows.size() - 1);
+    Crossing crossing{&leg, &from, nullptr, make_leg_table(leg, from.states.profiles(), most_ends),
+                      {}};
+    for (const Profile state : crossing.table.stages.back().states) {
+        crossing.handovers.emplace_back(leg, state);
+    }
+    return crossing;
+}
+
+ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& context) {
+    std::vector<ProfileIndex> chunks(context.arena.threads());
+    std::vector<ProfileIndex> states(context.arena.threads());
+    for_each_group(crossing, context, [&](std::size_t group, int worker, Lattice& lattice) {
+        // On the stack while in use, or the workers' indexes would share cache lines.
+        ProfileIndex my_chunks = std::move(chunks[worker]);
+        ProfileIndex my_states = std::move(states[worker]);
+        for_each_arrival(crossing, group, next.touched, lattice, [&](Lanes, Lanes, Profile to) {
+            my_chunks.add(to.within(~next.touched));
+            my_states.add(to.within(next.touched));
+        });
+        context.need_room(my_chunks.bytes() * chunks.size() * 2);
+        chunks[worker] = std::move(my_chunks);
+        states[worker] = std::move(my_states);
+    });
+
+    ProfileSet set = make_profile_set(next, merged(chunks), merged(states));
+    DenseSet dense(set, context);
+    for_each_group(crossing, context, [&](std::size_t group, int, Lattice& lattice) {
+        for_each_arrival(crossing, group, next.touched, lattice, [&](Lanes, Lanes, Profile to) {
+            const auto [word, bit] = dense.find(to);
+            std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
+        });
+    });
+    for (std::size_t group = 0; group < set.rows.size(); ++group) {
+        set.rows[group] = SparseRow(dense.row(group));
+    }
+    return set;
+}
+
+LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
+              const PassContext& context) {
+    DenseSet after(*crossing.to, context);
+    for (std::size_t group = 0; group < live_after.size(); ++group) {
+        live_after[group].spread(after.row(group));
+    }
+    const std::vector<Stage>& stages = crossing.table.stages;
+    const std::size_t groups = crossing.from->rows.size();
+    LegPlan plan;
+    plan.crossing = &crossing;
+    plan.live.assign(stages.size(), Rows(groups));
+    plan.loads.resize(groups * group_size);
+    std::vector<std::vector<StageSums>> sums(groups, std::vector<StageSums>(stages.size()));
+    for_each_group(crossing, context, [&](std::size_t group, int, Lattice& lattice) {
+        for_each_arrival(crossing, group, after.set.touched, lattice,
+                         [&](Lanes& lanes, Lanes lane, Profile to) {
+                             const auto [word, bit] = after.find(to);
+                             lanes ^= (*word & bit) == 0 ? lane : 0;
+                         });
+        const int other_ends = crossing.from->ends_of_group(group);
+        follow_backwards(crossing, other_ends, lattice, sums[group]);
+        for (std::size_t s = 0; s < stages.size(); ++s) {
+            SparseRow row(lattice[s]);
+            weigh(row, stages[s], other_ends,
+                  std::span(plan.loads).subspan(group * group_size, group_size), sums[group][s]);
+            if (whole || s == 0) plan.live[s][group] = std::move(row);
+        }
+    });
+    add_up(plan, sums);
+    return plan;
+}
+
+}  // namespace ktour

@@ -1,0 +1,68 @@
+// The two passes over profiles alone that precede a count: forwards to find those that can be
+// reached, and backwards to keep those that can also finish.
+#pragma once
+
+#include <vector>
+
+#include "run/arena.hpp"
+#include "run/machine.hpp"
+#include "run/supervisor.hpp"
+#include "sweep/profile_set.hpp"
+
+namespace ktour {
+
+/// A leg, the profiles that can reach it, and those that it leads to.
+struct Crossing {
+    const Leg* leg = nullptr;
+    const ProfileSet* from = nullptr;
+    const ProfileSet* to = nullptr;
+    LegTable table;
+    /// For each state after the last step.
+    std::vector<Handover> handovers;
+};
+
+struct ChunkLoad {
+    /// In units of one counter's step.
+    float work = 0;
+    /// The most counters that it has at any stage.
+    std::uint64_t peak = 0;
+};
+
+/// A leg with its dead profiles dropped.
+struct LegPlan {
+    const Crossing* crossing = nullptr;
+    /// The live profiles at each stage.
+    std::vector<Rows> live;
+    std::vector<ChunkLoad> loads;
+
+    /// In the layer at the start of the leg.
+    double first_counters = 0;
+    double first_profiles = 0;
+    /// Over the stages after each step.
+    double counters = 0;
+    double profiles = 0;
+    double work = 0;
+    /// The binary logarithm of the factor by which the sum of all counters is expected to grow.
+    double growth = 0;
+
+    [[nodiscard]] std::size_t bytes() const;
+};
+
+/// What the passes run on. Once halted they return at once, with nothing of use.
+struct PassContext {
+    Arena& arena;
+    const Halt& halt;
+    /// Called before a large allocation; throws Error if there is no room.
+    std::function<void(Bytes)> need_room;
+};
+
+[[nodiscard]] Crossing begin_crossing(const Leg& leg, const ProfileSet& from);
+
+[[nodiscard]] ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& context);
+
+/// `live_after` are the live profiles of `crossing.to`. With `whole` false, only the first stage
+/// is kept, which is enough to size a count but not to run it.
+[[nodiscard]] LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
+                            const PassContext& context);
+
+}  // namespace ktour

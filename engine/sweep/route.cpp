@@ -1,0 +1,150 @@
+#include "sweep/route.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace ktour {
+namespace {
+
+/// Keeps a counter's growth over one leg well inside a machine word.
+constexpr int most_steps = 6;
+/// The touched slots' profiles are tabulated, and there are up to 3 to this power.
+constexpr std::size_t most_touched = 12;
+/// A frontier this small gives too little work to share out, so its legs are as long as may be.
+constexpr std::size_t small_frontier = 7;
+
+using Turns = std::set<int>;
+
+/// The turns from `first` up to `last`, and the vertices that they involve.
+struct Stretch {
+    int first;
+    int last;
+    Turns touched;
+    /// The vertex in each slot. The parity slot, if any, comes after these.
+    std::vector<int> slots;
+
+    [[nodiscard]] int slot_of(int turn) const {
+        return static_cast<int>(std::ranges::find(slots, turn) - slots.begin());
+    }
+};
+
+class Router {
+public:
+    explicit Router(const Itinerary& plan) : plan_(plan), unseen_(plan.hub()) {
+        for (const Turn& turn : plan.turns) {
+            edges_left_.push_back(turn.edges);
+            odd_left_ += std::ranges::count(turn.onward, true, &Onward::odd);
+        }
+        if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
+    }
+
+    Route run() {
+        Route route{.shapes = {}, .legs = {}, .factor = plan_.light_end_first ? 2U : 1U};
+        std::map<Leg, std::size_t> known;
+        for (Stretch stretch = next_stretch(0);;) {
+            Leg leg = take(stretch);
+            Stretch next = next_stretch(stretch.last);
+            connect(leg, stretch, next);
+            const auto [shape, fresh] = known.emplace(leg, route.shapes.size());
+            if (fresh) route.shapes.push_back(std::move(leg));
+            route.legs.push_back(shape->second);
+            if (stretch.first == stretch.last) return route;
+            stretch = std::move(next);
+        }
+    }
+
+private:
+    [[nodiscard]] Stretch next_stretch(int first) const {
+        Stretch stretch{first, first, {}, {}};
+        Turns involved = frontier_;
+        for (; stretch.last < std::min(first + most_steps, plan_.hub()); ++stretch.last) {
+            const Turn& turn = plan_.turns[stretch.last];
+            Turns touched = stretch.touched;
+            touched.insert(stretch.last);
+            for (const Onward edge : turn.onward) touched.insert(edge.to);
+            Turns wider = involved;
+            wider.insert(touched.begin(), touched.end());
+
+            const bool fits = wider.size() < max_slots;
+            if (stretch.last == first && !fits) throw Error("the sweep's frontier is too wide");
+            const bool new_phase =
+                turn.phase != plan_.turns[first].phase && involved.size() > small_frontier &&
+                frontier_.size() > small_frontier;
+            const std::size_t active = touched.size() - (stretch.last + 1 - first);
+            if (stretch.last > first && (new_phase || active > most_touched || !fits)) break;
+            stretch.touched = std::move(touched);
+            involved = std::move(wider);
+        }
+        stretch.slots.assign(involved.begin(), involved.end());
+        std::ranges::stable_sort(stretch.slots, {}, [&](int t) { return plan_.turns[t].across; });
+        return stretch;
+    }
+
+    Leg take(const Stretch& stretch) {
+        Leg leg;
+        for (const int turn : stretch.slots) {
+            const Slots bit = slot_bit(stretch.slot_of(turn));
+            if (stretch.touched.contains(turn)) leg.touched |= bit;
+            if (plan_.turns[turn].colour == Colour::dark) leg.dark |= bit;
+        }
+        if (plan_.needs_odd) leg.parity = slot_bit(static_cast<int>(stretch.slots.size()));
+        leg.touched |= leg.parity;
+        for (int turn = stretch.first; turn < stretch.last; ++turn) {
+            leg.steps.push_back(retire(turn, stretch, leg.parity));
+        }
+        return leg;
+    }
+
+    Step retire(int turn, const Stretch& stretch, Slots parity) {
+        Step step;
+        step.slot = stretch.slot_of(turn);
+        if (frontier_.erase(turn) == 0) --unseen_;
+        const bool dark = plan_.turns[turn].colour == Colour::dark;
+        for (const Onward edge : plan_.turns[turn].onward) {
+            const int slot = stretch.slot_of(edge.to);
+            step.exits.push_back(
+                {slot, edge.odd, plan_.light_end_first && dark && edge.to == plan_.hub()});
+            if (frontier_.insert(edge.to).second) --unseen_;
+            const int left = --edges_left_[edge.to];
+            if (left < 2) (left == 0 ? step.need_two : step.need_one) |= slot_bit(slot);
+            if (edge.odd && --odd_left_ == 0) step.need_two |= parity;
+        }
+        if (unseen_ == 0) {
+            step.all_left = parity;
+            for (const int left : frontier_) *step.all_left |= slot_bit(stretch.slot_of(left));
+        }
+        return step;
+    }
+
+    void connect(Leg& leg, const Stretch& stretch, const Stretch& next) const {
+        const auto slot_map = [&](const auto& image) {
+            SlotMap map;
+            map.fill(-1);
+            for (const int turn : frontier_) {
+                map[stretch.slot_of(turn)] = static_cast<std::int8_t>(next.slot_of(image(turn)));
+            }
+            map[stretch.slots.size()] = static_cast<std::int8_t>(next.slots.size());
+            return map;
+        };
+        leg.carried = slot_map([](int turn) { return turn; });
+        const int mirror = stretch.first < stretch.last ? plan_.turns[stretch.last - 1].mirror : -1;
+        if (mirror < 0) return;
+        const auto image = [&](int turn) { return plan_.mirrors[mirror][turn]; };
+        if (std::ranges::all_of(frontier_, [&](int t) { return frontier_.contains(image(t)); })) {
+            leg.mirrored = slot_map(image);
+        }
+    }
+
+    const Itinerary& plan_;
+    Turns frontier_;
+    std::vector<int> edges_left_;
+    std::ptrdiff_t odd_left_ = 0;
+    int unseen_;
+};
+
+}  // namespace
+
+Route make_route(const Itinerary& itinerary) { return Router(itinerary).run(); }
+
+}  // namespace ktour

@@ -1,0 +1,175 @@
+#include "sweep/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sweep/pairings.hpp"
+
+namespace ktour {
+
+Sweep::Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt)
+    : plan_(plan),
+      budget_(divide_budget(plan.size(), limits)),
+      arena_(arena),
+      halt_(halt),
+      // Address space may be limited too, so it asks for no more than it could possibly use.
+      store_(std::min(budget_.usable, static_cast<Bytes>(4 * budget_.needs.full_memory)),
+             budget_.page_size, 2 * budget_.bins, limits.scratch) {
+    runners_.reserve(arena.threads());
+    for (int thread = 0; thread < arena.threads(); ++thread) runners_.emplace_back(store_, halt);
+}
+
+std::unique_ptr<Layer> Sweep::make_layer(std::size_t leg) {
+    const auto& legs = plan_.legs();
+    if (leg < legs.size()) {
+        return std::make_unique<Layer>(store_, *legs[leg]->crossing->from, legs[leg]->loads,
+                                       budget_.bins);
+    }
+    const ProfileSet& last = *legs.back()->crossing->to;
+    return std::make_unique<Layer>(store_, last, std::vector<ChunkLoad>(last.chunks.size()),
+                                   budget_.bins);
+}
+
+void Sweep::enter_leg(std::size_t leg) {
+    waiting_ = arrived_ ? std::move(arrived_) : make_layer(leg);
+    arrived_ = make_layer(leg + 1);
+    leg_ = leg;
+    layer_bytes_ = waiting_->bytes();
+}
+
+void Sweep::start() {
+    enter_leg(0);
+    if (plan_.legs().front()->first_profiles == 0) return;
+    waiting_->add({Profile(), Residue(1), 1}, std::array{std::byte{1}});
+}
+
+void Sweep::load(const SweepState& state, const Source& source) {
+    if (state.leg > plan_.legs().size()) throw Error("the checkpoint does not fit this sweep");
+    enter_leg(state.leg);
+    read_blocks(*waiting_, state.waiting, source);
+    read_blocks(*arrived_, state.arrived, source);
+    double done = 0;
+    for (std::size_t leg = 0; leg < state.leg; ++leg) {
+        done += plan_.legs()[leg]->work * plan_.width_cost(leg);
+    }
+    for (const Layer::Part& part : waiting_->parts()) {
+        if (part.bin.bytes == 0 && !finished()) done += part.work * plan_.width_cost(state.leg);
+    }
+    work_done_ = done;
+}
+
+void Sweep::read_blocks(Layer& layer, Bytes bytes, const Source& source) {
+    std::vector<std::byte> buffer(budget_.page_size);
+    while (bytes > 0) {
+        BlockHeader header;
+        source(std::as_writable_bytes(std::span(&header, 1)));
+        const Wide size = Wide{pairings[header.profile.ends()]} * header.width();
+        if (!layer.knows(header.profile) || sizeof header + size > bytes) {
+            throw Error("the checkpoint does not fit this sweep");
+        }
+        auto left = static_cast<Bytes>(size);
+        bytes -= sizeof header + left;
+        for (Bin& bin = layer.add_header(header); left > 0;) {
+            const auto piece = std::span(buffer).first(std::min<Bytes>(left, buffer.size()));
+            source(piece);
+            store_.append(bin, piece);
+            left -= piece.size();
+        }
+    }
+}
+
+SweepState Sweep::state() const { return {leg_, waiting_->bytes(), arrived_->bytes()}; }
+
+void Sweep::save(const Sink& sink) const {
+    for (const Layer* const layer : {waiting_.get(), arrived_.get()}) {
+        for (const Layer::Part& part : layer->parts()) store_.stream(part.bin, sink);
+    }
+}
+
+void Sweep::advance(const Halt& pause) {
+    while (!finished() && cross_leg(pause)) enter_leg(leg_ + 1);
+}
+
+// The workspace only grows, and the store gives way to it.
+void Sweep::make_room(Bytes largest_bin) {
+    if (largest_bin + store_.floor() > budget_.usable) {
+        throw OutOfReach(fmt::format(
+            "the sweep's counters are wider than foreseen: it needs {} more memory to go on",
+            size_text(static_cast<double>(largest_bin + store_.floor() - budget_.usable))));
+    }
+    const Bytes wanted = budget_.workspace(largest_bin, arena_.threads());
+    if (wanted <= workspace_.bytes().size()) return;
+    // A strip's counters lengthen a little in every leg, so leave some room for that.
+    const Bytes size = std::max(wanted, std::min(wanted + wanted / 4, budget_.usable / 16));
+    std::vector<Bin*> bins;
+    for (Layer* const layer : {waiting_.get(), arrived_.get()}) {
+        for (Layer::Part& part : layer->parts()) bins.push_back(&part.bin);
+    }
+    workspace_.shrink(0);
+    store_.shrink(budget_.usable - size, bins);
+    workspace_.reset(size);
+}
+
+// The largest bins go first, which also balances the threads. Each wave runs on as many threads as
+// the workspace holds its largest bin, and lasts until twice as many would fit, or all.
+bool Sweep::cross_leg(const Halt& pause) {
+    const LegPlan& plan = *plan_.legs()[leg_];
+    std::vector<std::pair<Bytes, Layer::Part*>> todo;
+    for (Layer::Part& part : waiting_->parts()) {
+        if (part.bin.bytes > 0) todo.emplace_back(BinRunner::room_for(part, plan), &part);
+    }
+    std::ranges::sort(todo, std::greater());
+    if (!todo.empty()) make_room(todo.front().first);
+
+    const Bytes room = workspace_.bytes().size();
+    const auto threads = static_cast<Bytes>(arena_.threads());
+    for (auto wave = todo.begin(); wave != todo.end();) {
+        const Bytes each = wave->first;
+        const Bytes workers = std::min(threads, room / each);
+        const auto end = std::find_if(wave, todo.end(), [&](const auto& entry) {
+            return workers < threads && room / entry.first >= std::min(threads, 2 * workers);
+        });
+        arena_.for_each(end - wave, static_cast<int>(workers), [&](std::size_t item, int worker) {
+            if (halt_.requested() || pause.requested()) return;
+            Layer::Part& part = *wave[static_cast<std::ptrdiff_t>(item)].second;
+            std::byte* const workspace = workspace_.bytes().data() + worker * each;
+            if (runners_[worker].run(plan, part, *arrived_, workspace)) {
+                work_done_ += part.work * plan_.width_cost(leg_);
+            }
+        });
+        wave = end;
+    }
+    return waiting_->bytes() == 0;
+}
+
+double Sweep::fraction() const {
+    return finished() ? 1 : std::min(1.0, work_done_ / std::max(1.0, plan_.size().work));
+}
+
+SweepResult Sweep::result() const {
+    std::vector<std::byte> bytes;
+    save([&](auto piece) { bytes.insert(bytes.end(), piece.begin(), piece.end()); });
+    SweepResult result;
+    // The last layer has one profile, with no ends: one counter a block.
+    for (std::size_t at = 0; at < bytes.size();) {
+        BlockHeader header;
+        std::memcpy(&header, &bytes[at], sizeof header);
+        at += sizeof header;
+        BigCount cycles;
+        mpz_import(cycles.get_mpz_t(), header.width(), -1, 1, 0, 0, bytes.data() + at);
+        at += header.width();
+        for (unsigned copy = 0; copy < plan_.factor(); ++copy) {
+            result.cycles += cycles;
+            result.check += header.check;
+        }
+    }
+    if (result.cycles % big(Residue::modulus) != big(result.check.value())) {
+        throw Error(
+            "the count disagrees with the residue that was carried beside it, and is withheld: "
+            "suspect this machine's memory, and run `ktour selftest`");
+    }
+    return result;
+}
+
+}  // namespace ktour

@@ -1,0 +1,79 @@
+// A sweep in progress: the layer being emptied, the layer being filled, and the workers between.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "run/big_count.hpp"
+#include "sweep/bin_runner.hpp"
+#include "sweep/budget.hpp"
+
+namespace ktour {
+
+/// All that a checkpoint keeps of a sweep, but for the blocks themselves.
+struct SweepState {
+    std::size_t leg = 0;
+    /// The blocks that have yet to cross that leg, and then those that have.
+    Bytes waiting = 0;
+    Bytes arrived = 0;
+};
+
+struct SweepResult {
+    BigCount cycles;
+    /// The same modulo 2^61 - 1, as the check has it.
+    Residue check;
+};
+
+/// `advance` runs on one thread. Only the progress may be read meanwhile.
+class Sweep {
+public:
+    using Sink = std::function<void(std::span<const std::byte>)>;
+    using Source = std::function<void(std::span<std::byte>)>;
+
+    Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt);
+
+    /// One of these comes first.
+    void start();
+    void load(const SweepState& state, const Source& source);
+
+    /// Goes on to the end, until the run is halted, or until `pause` is asked for. A pause lets the
+    /// bins that have begun finish.
+    void advance(const Halt& pause);
+
+    [[nodiscard]] bool finished() const { return leg_ == plan_.legs().size(); }
+    /// Throws Error if the count and its check disagree.
+    [[nodiscard]] SweepResult result() const;
+
+    [[nodiscard]] SweepState state() const;
+    void save(const Sink& sink) const;
+
+    [[nodiscard]] std::size_t leg() const { return leg_; }
+    [[nodiscard]] double fraction() const;
+    /// The size of the last whole layer.
+    [[nodiscard]] Bytes layer_bytes() const { return layer_bytes_; }
+    [[nodiscard]] Bytes peak_scratch() const { return store_.peak_scratch(); }
+
+private:
+    [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
+    void enter_leg(std::size_t leg);
+    void read_blocks(Layer& layer, Bytes bytes, const Source& source);
+    void make_room(Bytes largest_bin);
+    bool cross_leg(const Halt& pause);
+
+    const SweepPlan& plan_;
+    SweepBudget budget_;
+    Arena& arena_;
+    const Halt& halt_;
+    Store store_;
+    Mapping workspace_;
+    std::vector<BinRunner> runners_;
+    std::unique_ptr<Layer> waiting_;
+    std::unique_ptr<Layer> arrived_;
+    std::atomic<std::size_t> leg_{0};
+    std::atomic<Bytes> layer_bytes_{0};
+    std::atomic<double> work_done_{0};
+};
+
+}  // namespace ktour
