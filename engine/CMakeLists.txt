@@ -1,23 +1,29 @@
-find_package(Threads REQUIRED)
-find_package(TBB REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(KTOUR_GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx)
 find_path(KTOUR_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(KTOUR_QUEUE_INCLUDE concurrentqueue.h REQUIRED
           PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
 
-add_library(ktour STATIC
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}
+          -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake)
+
+add_library(ktour STATIC ${build_info}
+  count/api.cpp count/describe.cpp count/estimate.cpp count/job.cpp count/method_choice.cpp
+  count/recipe.cpp count/search_term.cpp count/session.cpp count/sweep_term.cpp
+  count/checkpoint.cpp count/json.cpp count/merge.cpp count/shard_record.cpp
   problem/board.cpp problem/move_graph.cpp problem/names.cpp problem/proofs.cpp
   problem/question.cpp problem/square_orders.cpp
-  run/arena.cpp run/digest.cpp run/file.cpp run/machine.cpp run/supervisor.cpp run/units.cpp
+  run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
+  run/supervisor.cpp run/units.cpp
   search/emitter.cpp search/fragment_counter.cpp search/ledger.cpp search/root_cases.cpp search/sampling.cpp search/search.cpp
   search/task_plan.cpp search/tree.cpp search/worker.cpp
   sweep/bin_runner.cpp sweep/budget.cpp sweep/cycle_graph.cpp sweep/itinerary.cpp sweep/layer.cpp
   sweep/leg_table.cpp sweep/pairings.cpp sweep/plan.cpp sweep/profile_passes.cpp
   sweep/profile_set.cpp sweep/route.cpp sweep/store.cpp sweep/sweep.cpp sweep/symmetric_tours.cpp)
 add_library(ktour::ktour ALIAS ktour)
+add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)
 set_target_properties(ktour PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(ktour PRIVATE -fno-semantic-interposition)
@@ -36,4 +42,15 @@ endif()
 if(KTOUR_SANITIZE STREQUAL "thread")
   set_source_files_properties(run/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
                               COMPILE_DEFINITIONS KTOUR_ANNOTATE_FOR_TSAN)
+endif()
+set_source_files_properties(${build_info} run/arena.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# What the program, the tests and the benchmarks link: the engine with its private headers.
+add_library(ktour_internal INTERFACE)
+target_include_directories(ktour_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ktour_internal INTERFACE ktour TBB::tbb fmt::fmt PkgConfig::KTOUR_GMP
+                      nlohmann_json::nlohmann_json)
+
+if(KTOUR_BUILD_CLI)
+  add_subdirectory(formats)
 endif()

@@ -14,7 +14,8 @@ struct Proof {
     std::string reason;
 };
 
-/// A proof that there is no tour, or exactly one on a board of one square; nothing if none is known.
+/// A proof that there is no tour, or exactly one on a board of one square; nothing if none is
+/// known.
 [[nodiscard]] std::optional<Proof> prove(const Problem& problem, const Question& question);
 
 }  // namespace ktour

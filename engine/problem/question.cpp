@@ -52,7 +52,8 @@ bool Question::may_end_on(SquareId first, SquareId last) const {
 }
 
 bool Question::is_kept_by(const Symmetry& symmetry) const {
-    return std::ranges::all_of(clues, [&](Clue clue) { return symmetry[clue.square] == clue.square; });
+    return std::ranges::all_of(clues,
+                               [&](Clue clue) { return symmetry[clue.square] == clue.square; });
 }
 
 bool fixes_a_step(const Problem& problem) {

@@ -10,7 +10,7 @@ namespace ktour {
 
 struct OrderedSquare {
     SquareId square;
-    /// Squares of one phase, half a line, touch the same half of the frontier.
+    /// The squares of one phase follow each other, and touch about half of the frontier at most.
     int phase;
     /// Sorts the frontier across the line, such that a mirror image comes out reversed. The middle
     /// of the line is 0, which no square has.
@@ -19,9 +19,9 @@ struct OrderedSquare {
 
 using SquareOrder = std::vector<OrderedSquare>;
 
-inline constexpr int square_order_kinds = 12;
+inline constexpr int square_order_kinds = 16;
 
-/// One of the orders: by rows or columns, from either end, with three ways to take a line.
+/// One of the orders: by rows or columns, from either end, with four ways to take a line.
 [[nodiscard]] SquareOrder square_order(const MoveGraph& graph, int kind);
 
 }  // namespace ktour

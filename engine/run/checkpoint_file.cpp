@@ -19,7 +19,9 @@ namespace fs = std::filesystem;
 constexpr std::string_view magic = "ktour checkpoint ";
 constexpr std::size_t block_size = 1 << 20;
 
-std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+std::span<const std::byte> bytes_of(std::string_view text) {
+    return std::as_bytes(std::span(text));
+}
 
 std::string trailer(const Digest& digest) { return "\n" + hex(digest.value()) + "\n"; }
 
@@ -80,7 +82,8 @@ void CheckpointFile::check_whole() {
     const std::uint64_t body = size - std::min<std::uint64_t>(size, trailer(digest).size());
     std::string head;
     for (std::uint64_t at = 0; at < body; at += block_size) {
-        const std::string block = read_text(*file_, at, std::min<std::uint64_t>(block_size, body - at));
+        const std::string block =
+            read_text(*file_, at, std::min<std::uint64_t>(block_size, body - at));
         digest.add(bytes_of(block));
         if (std::ranges::count(head, '\n') < 2 && head.size() < 64 * block_size) head += block;
     }
@@ -100,7 +103,8 @@ void CheckpointFile::read(std::span<std::byte> out) {
 
 File CheckpointFile::begin_replacement() const {
     File file(temporary_, O_RDWR | O_CREAT | O_NOFOLLOW, name_);
-    if (!file.try_lock() || !file.is_at(temporary_)) throw Error(name_ + " is in use by another run");
+    if (!file.try_lock() || !file.is_at(temporary_))
+        throw Error(name_ + " is in use by another run");
     // Two runs may both have found no file. Renames happen under the lock just taken.
     std::error_code ignored;
     if (!file_ && fs::exists(path_, ignored)) {

@@ -71,7 +71,7 @@ void File::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
 }
 
 std::uint64_t File::size() const {
-    struct stat status {};
+    struct stat status{};
     if (::fstat(descriptor_, &status) != 0) fail("read");
     return status.st_size;
 }
@@ -91,8 +91,8 @@ bool File::try_lock() const {
 }
 
 bool File::is_at(const std::filesystem::path& path) const {
-    struct stat mine {};
-    struct stat there {};
+    struct stat mine{};
+    struct stat there{};
     return ::fstat(descriptor_, &mine) == 0 && ::stat(path.c_str(), &there) == 0 &&
            mine.st_dev == there.st_dev && mine.st_ino == there.st_ino;
 }

@@ -59,7 +59,8 @@ std::optional<double> room_in_group(const fs::path& folder) {
     const auto limit = first_number(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
     if (!limit) return {};
     // The group's page cache is given back on demand, so only anonymous memory is taken.
-    return *limit - keyed_number(folder / "memory.stat", unified ? "anon" : "total_rss").value_or(0);
+    return *limit -
+           keyed_number(folder / "memory.stat", unified ? "anon" : "total_rss").value_or(0);
 }
 
 }  // namespace

@@ -42,7 +42,10 @@ public:
     bool poll();
 
     [[nodiscard]] Halt& halt() { return halt_; }
-    [[nodiscard]] bool out_of_time() const { return out_of_time_; }
+    /// Why the run was halted.
+    [[nodiscard]] Outcome cause() const {
+        return out_of_time_ ? Outcome::out_of_time : Outcome::stopped;
+    }
     [[nodiscard]] Seconds elapsed() const { return clock_.elapsed(); }
 
 private:

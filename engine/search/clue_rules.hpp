@@ -123,7 +123,8 @@ private:
             const int step = steps.pop();
             for (const int direction : {-1, 1}) {
                 int length = 0;
-                for (int s = beside(step, direction); is_missing(s, node); s = beside(s, direction)) {
+                for (int s = beside(step, direction); is_missing(s, node);
+                     s = beside(s, direction)) {
                     domains[s] &= walk(node.square_of[step], ++length);
                 }
                 tips |= Squares::of(node.square_of[step]).only_if(length > 0);
@@ -178,7 +179,8 @@ private:
             const int options = domains[step].count();
             if (options >= fewest) continue;
             const auto is_placed = [&](int s) { return s != no_step && node.placed.has(s); };
-            if (options > 1 && !is_placed(beside(step, -1)) && !is_placed(beside(step, 1))) continue;
+            if (options > 1 && !is_placed(beside(step, -1)) && !is_placed(beside(step, 1)))
+                continue;
             fewest = options;
             node.step = step;
         }

@@ -12,8 +12,9 @@ Emitter::Emitter(const Question& question, TreeKind kind)
 
 std::optional<unsigned> Emitter::weight(const RootCase& root) const {
     // Tours of one case can be images of each other only under that case's own symmetries.
-    if (question_.distinct) return root.stabiliser.count() == 1 && kind_ == TreeKind::pruned
-                                       ? std::optional(1U) : std::nullopt;
+    if (question_.distinct)
+        return root.stabiliser.count() == 1 && kind_ == TreeKind::pruned ? std::optional(1U)
+                                                                         : std::nullopt;
     if (kind_ == TreeKind::naive) return 1;
     return static_cast<unsigned>(root.images.count()) * question_.directions();
 }

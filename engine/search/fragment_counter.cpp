@@ -96,7 +96,9 @@ private:
         // A tour takes a try, so tours fit when tries do. Within two pulses nothing can wrap.
         const std::uint64_t tries = meter_.tries - tries_before;
         if (tries <= UINT32_MAX && meter_.pulses() - pulses_before < 2 && !meter_.abandoned()) {
-            ending = {live, {even, odd}, static_cast<std::uint32_t>(meter_.tours - tours_before),
+            ending = {live,
+                      {even, odd},
+                      static_cast<std::uint32_t>(meter_.tours - tours_before),
                       static_cast<std::uint32_t>(tries)};
         }
     }

@@ -40,7 +40,9 @@ public:
     static constexpr SquareId none = -1;
 
     explicit FragmentRules(const Question& question)
-        : moves_(*question.graph), open_(question.shape == Shape::paths), bare_(Node::bare(moves_)) {}
+        : moves_(*question.graph),
+          open_(question.shape == Shape::paths),
+          bare_(Node::bare(moves_)) {}
 
     [[nodiscard]] const MoveTable<Words>& moves() const { return moves_; }
 

@@ -54,8 +54,9 @@ public:
 private:
     [[nodiscard]] bool is_wanted(const std::vector<SquareId>& path) const {
         const bool closes = path.size() >= 3 && moves_.from[path.back()].has(path.front());
-        return (closure_ == Closure::open || closes) &&
-               std::ranges::all_of(clues_, [&](Clue clue) { return path[clue.step] == clue.square; });
+        return (closure_ == Closure::open || closes) && std::ranges::all_of(clues_, [&](Clue clue) {
+                   return path[clue.step] == clue.square;
+               });
     }
 
     MoveTable<Words> moves_;

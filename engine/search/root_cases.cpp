@@ -108,7 +108,8 @@ std::vector<RootCase> cycle_cases(const Question& question) {
     std::vector<RootCase> roots;
     for (const Moves& moves : cases) {
         RootCase root{.moves = image_of(moves, graph.symmetries().front())};
-        if (has_two_moves_at(root.moves, pivots)) add_if_least(std::move(root), graph, every_symmetry, roots);
+        if (has_two_moves_at(root.moves, pivots))
+            add_if_least(std::move(root), graph, every_symmetry, roots);
     }
     return roots;
 }

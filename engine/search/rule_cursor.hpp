@@ -136,7 +136,8 @@ public:
     bool count(const Pulse& pulse) override {
         if (this->choices() == 0) return pulse(1, 0);
         if (!counter_) {
-            counter_ = FragmentCounter<Words>::make(this->tree().rules.moves(), this->tree().options);
+            counter_ =
+                FragmentCounter<Words>::make(this->tree().rules.moves(), this->tree().options);
         }
         return counter_->count(this->node(), pulse);
     }

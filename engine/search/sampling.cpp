@@ -53,8 +53,9 @@ TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind
         const RootCase& root = tree.roots()[particle.root];
         unsigned tours = emitter.weight(root).value_or(0);
         if (tours > 0) return tours;
-        particle.cursor->visit([](auto, auto) { return true; },
-                               [&](auto tour) { emitter.emit(root, tour, [&](auto) { ++tours; }); });
+        particle.cursor->visit(
+            [](auto, auto) { return true; },
+            [&](auto tour) { emitter.emit(root, tour, [&](auto) { ++tours; }); });
         return tours;
     };
 

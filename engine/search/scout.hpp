@@ -66,7 +66,8 @@ public:
         std::vector<std::size_t> hopeful(tree_.roots.size());
         std::iota(hopeful.begin(), hopeful.end(), 0);
         long spent = 0;
-        for (unsigned descent = 1; !hopeful.empty() && spent < most_tries && keep_going(); ++descent) {
+        for (unsigned descent = 1; !hopeful.empty() && spent < most_tries && keep_going();
+             ++descent) {
             const std::size_t pick = random_.below(hopeful.size());
             const RootCase& root = tree_.roots[hopeful[pick]];
             // Every second descent may go on half as long again, every fourth twice as long...

@@ -23,7 +23,8 @@ int automatic_depth(const TreeSample& sample, Shard shard, TaskOrder order) {
     if (shard.count > 1) wanted = std::max(wanted, std::min(shard.count * tasks_per_shard, held));
     if (order == TaskOrder::shuffled) wanted = std::max(wanted, sample.tries / large_task);
     const auto enough = std::ranges::find_if(sample.tasks, [&](double n) { return n >= wanted; });
-    const auto level = enough != sample.tasks.end() ? enough : std::ranges::max_element(sample.tasks);
+    const auto level =
+        enough != sample.tasks.end() ? enough : std::ranges::max_element(sample.tasks);
     return static_cast<int>(level - sample.tasks.begin());
 }
 
@@ -80,7 +81,8 @@ private:
 TaskPlan find_stems(const Tree& tree, const TreeSample& sample, int split_depth,
                     std::size_t first_root) {
     int depth = 0;
-    while (depth < std::min(split_depth, deepest_stem) && sample.tasks_at(depth + 1) <= most_stems) {
+    while (depth < std::min(split_depth, deepest_stem) &&
+           sample.tasks_at(depth + 1) <= most_stems) {
         ++depth;
     }
     for (;; --depth) {
@@ -96,7 +98,8 @@ TaskPlan find_stems(const Tree& tree, const TreeSample& sample, int split_depth,
 std::uint64_t fingerprint(const TaskPlan& plan) {
     Digest digest;
     digest.add_number(plan.split_depth);
-    for (const Stem& stem : plan.stems) digest.add_number(std::uint64_t{stem.root} << 8 | stem.depth);
+    for (const Stem& stem : plan.stems)
+        digest.add_number(std::uint64_t{stem.root} << 8 | stem.depth);
     digest.add(std::as_bytes(std::span(plan.choices)));
     return digest.value();
 }
@@ -127,7 +130,8 @@ void shuffle_batches(TaskPlan& plan) {
 }  // namespace
 
 TaskPlan plan_tasks(const Tree& tree, const TreeSample& sample, const TaskPlanOptions& options) {
-    const int split_depth = options.split_depth.value_or(automatic_depth(sample, options.shard, options.order));
+    const int split_depth =
+        options.split_depth.value_or(automatic_depth(sample, options.shard, options.order));
     TaskPlan plan = find_stems(tree, sample, split_depth, options.first_root);
     plan.fingerprint = fingerprint(plan);
     const double tries_per_stem = sample.tries / static_cast<double>(plan.stems.size() + 1);

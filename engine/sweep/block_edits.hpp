@@ -81,12 +81,13 @@ public:
     /// A new fragment arrives whose ends are i < j of `ends`.
     void insert(Write write, Word* out, const Word* in, int ends, int i, int j) const {
         if (write == Write::assign) clear(out, ends);
-        for_paired(ends, i, j, 0, 0, [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
-            if (ranks == nullptr) return keep(Write::add, out + all, in + rest, k);
-            for (std::size_t r = 0; r < pairings[k]; ++r) {
-                add_counter(out + all + ranks[r] * limbs(), in + rest + r * limbs());
-            }
-        });
+        for_paired(ends, i, j, 0, 0,
+                   [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
+                       if (ranks == nullptr) return keep(Write::add, out + all, in + rest, k);
+                       for (std::size_t r = 0; r < pairings[k]; ++r) {
+                           add_counter(out + all + ranks[r] * limbs(), in + rest + r * limbs());
+                       }
+                   });
     }
 
     /// The sum of the counters that `join` leaves out.
@@ -186,10 +187,14 @@ private:
         if (write == Write::assign) clear(out, ends - 2);
         const Rank* const ranks = tables_.join(ends, i, j);
         switch (ends) {
-            case 4: return sum_groups<2>(out, in, ranks);
-            case 6: return sum_groups<4>(out, in, ranks);
-            case 8: return sum_groups<6>(out, in, ranks);
-            default: return sum_groups<8>(out, in, ranks);
+            case 4:
+                return sum_groups<2>(out, in, ranks);
+            case 6:
+                return sum_groups<4>(out, in, ranks);
+            case 8:
+                return sum_groups<6>(out, in, ranks);
+            default:
+                return sum_groups<8>(out, in, ranks);
         }
     }
 

@@ -78,7 +78,8 @@ void check_needs(const SweepNeeds& needs, const SweepLimits& limits) {
     if (const double space = scratch_space(limits.scratch); space < needs.scratch) {
         throw OutOfReach(fmt::format(
             "the sweep needs about {} of scratch space beside {} of memory, and '{}' has {} free",
-            size_text(needs.scratch), size_text(memory), limits.scratch.string(), size_text(space)));
+            size_text(needs.scratch), size_text(memory), limits.scratch.string(),
+            size_text(space)));
     }
 }
 

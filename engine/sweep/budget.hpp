@@ -43,7 +43,7 @@ struct SweepBudget {
 [[nodiscard]] SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits);
 
 /// The bytes free in a scratch folder. Throws Error if it cannot be written.
-[[nodiscard]] double scratch_space(const std::filesystem::path& folder);
+double scratch_space(const std::filesystem::path& folder);
 
 /// Throws OutOfReach, saying what is needed, unless the memory and the scratch space will do.
 void check_needs(const SweepNeeds& needs, const SweepLimits& limits);

@@ -126,7 +126,8 @@ private:
             StageBlocks::Block& block = (*now_.blocks)[state];
             const bool fresh = block.offset == StageBlocks::absent;
             if (fresh) now_.blocks->add(state, edits_.words(ends));
-            if (now_.blocks->words() > capacity_) throw Error("a layer does not fit the sweep's plan");
+            if (now_.blocks->words() > capacity_)
+                throw Error("a layer does not fit the sweep's plan");
             block.check += packed.header.check;
             (fresh ? unpack<false, Word> : unpack<true, Word>)(now_.words + block.offset,
                                                                packed.counters, pairings[ends],

@@ -69,7 +69,8 @@ void unpack(Word* out, const std::byte* in, std::size_t count, std::size_t width
     const Word keep = mask(limb_bytes);
     const Word keep_last = mask(width - full * limb_bytes);
     for (std::size_t r = 0; r < count; ++r, out += limbs, in += width) {
-        for (std::size_t limb = 0; limb < full; ++limb) put(out[limb], in + limb * limb_bytes, keep);
+        for (std::size_t limb = 0; limb < full; ++limb)
+            put(out[limb], in + limb * limb_bytes, keep);
         for (std::size_t limb = full; limb < limbs; ++limb) {
             put(out[limb], in + full * limb_bytes, limb == full ? keep_last : 0);
         }
@@ -114,7 +115,9 @@ std::span<const std::byte> pack(Word* block, std::size_t count, std::size_t widt
     auto* const bytes = reinterpret_cast<std::byte*>(block);
     const std::size_t limbs = format.limbs;
     const std::size_t limb_bytes = format.limb_bytes;
-    const auto store = [&](std::size_t at, Word word) { std::memcpy(bytes + at, &word, sizeof word); };
+    const auto store = [&](std::size_t at, Word word) {
+        std::memcpy(bytes + at, &word, sizeof word);
+    };
     if (limbs == 1) {
         for (std::size_t r = 0; r < count; ++r) store(r * width, block[r]);
     } else {

@@ -26,11 +26,11 @@ CycleGraph tour_graph(const Question& question) {
     const std::optional<SquareId> given = question.from ? question.from : question.to;
     if (given) graph.edges.push_back({*given, graph.hub(), true});
     graph.needs_odd = given.has_value();
-    graph.any_unlike_ends = !given && moves.light_surplus() == 0;
+
     const Colour majority = moves.light_surplus() > 0 ? Colour::light : Colour::dark;
     for (SquareId square = 0; square < moves.size(); ++square) {
         const bool may_end = given ? question.may_end_on(*given, square)
-                                   : graph.any_unlike_ends || moves.colour(square) == majority;
+                                   : moves.light_surplus() == 0 || moves.colour(square) == majority;
         if (may_end) graph.edges.push_back({square, graph.hub()});
     }
     return graph;

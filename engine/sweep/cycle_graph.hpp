@@ -30,8 +30,6 @@ struct CycleGraph {
     bool needs_odd = false;
     /// Whether the vertices are the squares themselves, so that the board's symmetries apply.
     bool is_board = false;
-    /// Whether the ends are any light square and any dark one.
-    bool any_unlike_ends = false;
 
     [[nodiscard]] Vertex hub() const { return size; }
 };

@@ -32,24 +32,8 @@ std::vector<int> take_turns(Itinerary& plan, const CycleGraph& graph, const Move
     return turn_of;
 }
 
-/// Whether the symmetry keeps colours and reverses the order of every light and dark square.
-bool swaps_first_end(const Itinerary& plan, const std::vector<int>& image) {
-    std::vector<int> stretch(plan.hub());
-    for (int turn = 1; turn < plan.hub(); ++turn) {
-        const bool changes = plan.turns[turn].colour != plan.turns[turn - 1].colour;
-        stretch[turn] = stretch[turn - 1] + (changes ? 1 : 0);
-    }
-    for (int turn = 0; turn < plan.hub(); ++turn) {
-        if (plan.turns[image[turn]].colour != plan.turns[turn].colour ||
-            stretch[image[turn]] != stretch.back() - stretch[turn]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/// Marks the turns after which the vertices left and the edges among them are their own image, and
-/// a whole phase has ended on the side where the next one begins.
+/// Marks the turns after which the vertices left, and the edges among them, are their own image.
+/// That saves work only where the phases are their own images too.
 void mark_mirror(Itinerary& plan, std::vector<int> image) {
     int last_unmatched = -1;
     for (int turn = 0; turn < plan.hub(); ++turn) {
@@ -71,18 +55,14 @@ void mark_mirror(Itinerary& plan, std::vector<int> image) {
     plan.mirrors.push_back(std::move(image));
 }
 
-void use_symmetries(Itinerary& plan, const CycleGraph& graph, const MoveGraph& moves,
-                    const std::vector<int>& turn_of) {
-    std::vector<std::vector<int>> images;
+void use_symmetries(Itinerary& plan, const MoveGraph& moves, const std::vector<int>& turn_of) {
     for (const Symmetry& symmetry : std::span(moves.symmetries()).subspan(1)) {
-        std::vector<int>& image = images.emplace_back(plan.turns.size(), plan.hub());
+        std::vector<int> image(plan.turns.size(), plan.hub());
         for (SquareId square = 0; square < moves.size(); ++square) {
             image[turn_of[square]] = turn_of[symmetry[square]];
         }
-        plan.light_end_first |= graph.any_unlike_ends && swaps_first_end(plan, image);
+        mark_mirror(plan, std::move(image));
     }
-    if (plan.light_end_first) return;
-    for (std::vector<int>& image : images) mark_mirror(plan, std::move(image));
 }
 
 /// Adds one layer: every mix of the degrees that each frontier vertex could have.
@@ -128,7 +108,7 @@ RoughCost rough_cost(const Itinerary& plan) {
             return cost;
         }
         // The two colours must have equally many moves, which about a quarter of the mixes do.
-        const bool halved = plan.light_end_first || turn - last_fold <= max_slots / 4;
+        const bool halved = turn - last_fold <= max_slots / 4;
         add_layer(cost, plan, frontier, seen, halved ? 0.125 : 0.25);
         if (plan.turns[turn].mirror >= 0) last_fold = turn;
     }
@@ -143,7 +123,7 @@ Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves) {
         Itinerary plan;
         plan.needs_odd = graph.needs_odd;
         const std::vector<int> turn_of = take_turns(plan, graph, moves, square_order(moves, kind));
-        if (graph.is_board) use_symmetries(plan, graph, moves, turn_of);
+        if (graph.is_board) use_symmetries(plan, moves, turn_of);
         plan.cost = rough_cost(plan);
         if (kind == 0 || plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
     }

@@ -45,9 +45,6 @@ struct Itinerary {
     /// Symmetries of the board, on turns.
     std::vector<std::vector<int>> mirrors;
     bool needs_odd = false;
-    /// A symmetry pairs the tours whose light end is retired first with those whose dark end is.
-    /// Then only the former are counted, and doubled.
-    bool light_end_first = false;
     RoughCost cost;
 
     [[nodiscard]] int hub() const { return static_cast<int>(turns.size()) - 1; }

@@ -10,16 +10,14 @@ namespace {
 
 template <class Visit>
 void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit visit) {
-    const auto may_take = [&](const Exit& exit) {
-        const int degree = state.degree(exit.slot);
-        return degree == 1 || (degree == 0 && !exit.second_only);
-    };
+    const auto may_take = [&](const Exit& exit) { return state.degree(exit.slot) < 2; };
     const auto take = [&](Profile profile, const Exit& exit) {
         profile = profile.plus_move(exit.slot);
         return Profile(profile.one(), profile.two() ^ (exit.odd ? leg.parity : 0));
     };
     const auto offer = [&](Profile next) {
-        if ((step.need_two & ~next.two()) == 0 && (step.need_one & ~(next.one() | next.two())) == 0) {
+        if ((step.need_two & ~next.two()) == 0 &&
+            (step.need_one & ~(next.one() | next.two())) == 0) {
             visit(next);
         }
     };

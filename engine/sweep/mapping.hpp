@@ -1,4 +1,5 @@
-// Memory straight from the kernel: in huge pages, resident only once touched, and really given back.
+// Memory straight from the kernel: in huge pages, resident only once touched, and really given
+// back.
 #pragma once
 
 #include <sys/mman.h>
@@ -24,7 +25,8 @@ public:
         void* const start = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (start == MAP_FAILED) {
-            throw Error("the system refuses " + size_text(static_cast<double>(bytes)) + " of memory");
+            throw Error("the system refuses " + size_text(static_cast<double>(bytes)) +
+                        " of memory");
         }
         constexpr std::size_t worth_huge_pages = 16 << 20;
         if (bytes >= worth_huge_pages) ::madvise(start, bytes, MADV_HUGEPAGE);

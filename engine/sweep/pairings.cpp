@@ -76,7 +76,8 @@ void PairingTables::add_moves(int ends) {
                 offsets[from][to] = static_cast<std::uint32_t>(ranks_.size());
                 for (std::uint64_t rank = 0; rank < pairings[ends]; ++rank) {
                     if (distance > 1) {
-                        ranks_.push_back(Rank{move(ends, from, before)[move(ends, before, to)[rank]]});
+                        ranks_.push_back(
+                            Rank{move(ends, from, before)[move(ends, before, to)[rank]]});
                         continue;
                     }
                     const Pairing old = relabelled(pairing_of(rank, ends), ends,

@@ -16,7 +16,7 @@ std::uint64_t fingerprint_of(const Route& route) {
         for (const Step& step : leg.steps) {
             digest.add_number(step.slot);
             for (const Exit& exit : step.exits) {
-                digest.add_number(4 * exit.slot + (exit.odd ? 2 : 0) + (exit.second_only ? 1 : 0));
+                digest.add_number(2 * exit.slot + (exit.odd ? 1 : 0));
             }
         }
         digest.add(std::as_bytes(std::span(leg.carried)));
@@ -106,7 +106,8 @@ void SweepPlan::go_backwards(bool whole, const PassContext& context) {
             return candidate.second.first == after || *candidate.second.first == *after;
         });
         if (entry == last) {
-            const LegPlan& plan = plans_.emplace_back(prune(*crossings_[leg], *after, whole, context));
+            const LegPlan& plan =
+                plans_.emplace_back(prune(*crossings_[leg], *after, whole, context));
             held_ += plan.bytes();
             entry = known.emplace(crossings_[leg], std::pair(after, &plan));
         }
@@ -124,7 +125,8 @@ void SweepPlan::cut_to_shard(const PassContext& context) {
     ProfileSet share = *plan.crossing->from;
     std::vector<std::pair<std::uint64_t, std::size_t>> chunks;
     for (std::size_t chunk = 0; chunk < share.chunks.size(); ++chunk) {
-        if (plan.loads[chunk].peak > 0) chunks.emplace_back(degree_order(share.chunks[chunk]), chunk);
+        if (plan.loads[chunk].peak > 0)
+            chunks.emplace_back(degree_order(share.chunks[chunk]), chunk);
     }
     std::ranges::sort(chunks);
 
@@ -135,8 +137,10 @@ void SweepPlan::cut_to_shard(const PassContext& context) {
     double before = 0;
     for (const auto& [order, chunk] : chunks) {
         const int shard = std::min(static_cast<int>(before / plan.work * options_.shard.count),
-                                   options_.shard.count - 1) + 1;
-        if (shard == options_.shard.index) mine[chunk / group_size] |= Lanes{1} << chunk % group_size;
+                                   options_.shard.count - 1) +
+                          1;
+        if (shard == options_.shard.index)
+            mine[chunk / group_size] |= Lanes{1} << chunk % group_size;
         digest.add_number(order);
         digest.add_number(shard);
         before += plan.loads[chunk].work;
@@ -155,6 +159,9 @@ void SweepPlan::cut_to_shard(const PassContext& context) {
 
 void SweepPlan::forecast() {
     size_ = {.plan = static_cast<double>(held_)};
+    for (const LegPlan& plan : plans_) {
+        if (!options_.to_run) size_.plan += plan.whole_bytes;
+    }
     double log_sum = 0;
     for (const LegPlan* const leg : legs_) {
         // A block's largest counter sets its width, and is some bits above the layer's mean.
@@ -168,8 +175,9 @@ void SweepPlan::forecast() {
         size_.counters += leg->counters;
         size_.profiles += leg->profiles;
         size_.work += leg->work * width_costs_.back();
-        size_.largest_layer = std::max(size_.largest_layer, leg->first_counters * width +
-                                                                leg->first_profiles * sizeof(BlockHeader));
+        size_.largest_layer =
+            std::max(size_.largest_layer,
+                     leg->first_counters * width + leg->first_profiles * sizeof(BlockHeader));
         for (const ChunkLoad& load : leg->loads) {
             size_.largest_chunk =
                 std::max(size_.largest_chunk, static_cast<double>(load.peak) * (2 * bytes + width));

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
-    [[nodiscard]] unsigned factor() const { return route_.factor; }
+
     [[nodiscard]] const SweepSize& size() const { return size_; }
     /// A digest of the route and its division into shards, the same in every shard.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }

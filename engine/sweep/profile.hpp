@@ -81,7 +81,9 @@ public:
     void skip() { profiles_.push_back(Profile::none()); }
 
     static constexpr std::uint32_t absent = UINT32_MAX;
-    [[nodiscard]] std::uint32_t find(Profile profile) const { return table_[place(profile)].number; }
+    [[nodiscard]] std::uint32_t find(Profile profile) const {
+        return table_[place(profile)].number;
+    }
 
     [[nodiscard]] const std::vector<Profile>& profiles() const { return profiles_; }
     [[nodiscard]] std::size_t size() const { return profiles_.size(); }

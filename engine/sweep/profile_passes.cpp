@@ -59,9 +59,8 @@ void for_each_arrival(const Crossing& crossing, std::size_t group, Slots next_to
     follow_forwards(crossing, group, lattice);
     std::vector<Handover> chunks;
     const ProfileIndex& index = crossing.from->chunks;
-    for (std::size_t c = group * group_size; c < std::min(index.size(), (group + 1) * group_size) &&
-                                             index[c] != Profile::none();
-         ++c) {
+    for (std::size_t c = group * group_size;
+         c < std::min(index.size(), (group + 1) * group_size) && index[c] != Profile::none(); ++c) {
         chunks.emplace_back(*crossing.leg, index[c]);
     }
     std::vector<Lanes>& last = lattice.back();
@@ -97,6 +96,7 @@ struct StageSums {
     double profiles = 0;
     /// The counters of this stage's inputs, once for each transition that they take.
     double transfers = 0;
+    double bytes = 0;
 };
 
 double block_size(int ends) { return static_cast<double>(pairings[std::min(ends, max_slots)]); }
@@ -113,7 +113,8 @@ void follow_backwards(const Crossing& crossing, int other_ends, Lattice& lattice
             for (const Transition& edge : stage.into(state)) {
                 const Lanes lanes = lattice[s][state] & lattice[s - 1][edge.from];
                 wanted[edge.from] |= lanes;
-                sums[s].transfers += std::popcount(lanes) * block_size(other_ends + ends[edge.from]);
+                sums[s].transfers +=
+                    std::popcount(lanes) * block_size(other_ends + ends[edge.from]);
             }
         }
         lattice[s - 1].swap(wanted);
@@ -148,6 +149,7 @@ void add_up(LegPlan& plan, const std::vector<std::vector<StageSums>>& groups) {
             total.counters += group[s].counters;
             total.profiles += group[s].profiles;
             total.transfers += group[s].transfers;
+            plan.whole_bytes += group[s].bytes;
         }
         (s == 0 ? plan.first_counters : plan.counters) += total.counters;
         (s == 0 ? plan.first_profiles : plan.profiles) += total.profiles;
@@ -167,8 +169,8 @@ std::size_t LegPlan::bytes() const {
 
 Crossing begin_crossing(const Leg& leg, const ProfileSet& from) {
     const int most_ends = from.rows.empty() ? 0 : from.ends_of_group(from.rows.size() - 1);
-    Crossing crossing{&leg, &from, nullptr, make_leg_table(leg, from.states.profiles(), most_ends),
-                      {}};
+    Crossing crossing{
+        &leg, &from, nullptr, make_leg_table(leg, from.states.profiles(), most_ends), {}};
     for (const Profile state : crossing.table.stages.back().states) {
         crossing.handovers.emplace_back(leg, state);
     }
@@ -230,6 +232,7 @@ LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
             SparseRow row(lattice[s]);
             weigh(row, stages[s], other_ends,
                   std::span(plan.loads).subspan(group * group_size, group_size), sums[group][s]);
+            sums[group][s].bytes = static_cast<double>(row.bytes());
             if (whole || s == 0) plan.live[s][group] = std::move(row);
         }
     });

@@ -44,6 +44,8 @@ struct LegPlan {
     double work = 0;
     /// The binary logarithm of the factor by which the sum of all counters is expected to grow.
     double growth = 0;
+    /// What `live` takes with every stage kept.
+    double whole_bytes = 0;
 
     [[nodiscard]] std::size_t bytes() const;
 };
@@ -58,7 +60,8 @@ struct PassContext {
 
 [[nodiscard]] Crossing begin_crossing(const Leg& leg, const ProfileSet& from);
 
-[[nodiscard]] ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& context);
+[[nodiscard]] ProfileSet reach(const Crossing& crossing, const Leg& next,
+                               const PassContext& context);
 
 /// `live_after` are the live profiles of `crossing.to`. With `whole` false, only the first stage
 /// is kept, which is enough to size a count but not to run it.

@@ -11,8 +11,8 @@ namespace {
 constexpr int most_steps = 6;
 /// The touched slots' profiles are tabulated, and there are up to 3 to this power.
 constexpr std::size_t most_touched = 12;
-/// A frontier this small gives too little work to share out, so its legs are as long as may be.
-constexpr std::size_t small_frontier = 7;
+/// A frontier this small gives too little work to share out, so a leg may touch all of it.
+constexpr int small_frontier = 7;
 
 using Turns = std::set<int>;
 
@@ -40,7 +40,7 @@ public:
     }
 
     Route run() {
-        Route route{.shapes = {}, .legs = {}, .factor = plan_.light_end_first ? 2U : 1U};
+        Route route;
         std::map<Leg, std::size_t> known;
         for (Stretch stretch = next_stretch(0);;) {
             Leg leg = take(stretch);
@@ -55,30 +55,35 @@ public:
     }
 
 private:
+    // A leg is as many whole phases as touch no more than half of the frontier, or else as much of
+    // one phase as can be tabulated.
     [[nodiscard]] Stretch next_stretch(int first) const {
+        const auto half =
+            static_cast<std::size_t>(std::max(small_frontier, (plan_.cost.frontier + 1) / 2));
         Stretch stretch{first, first, {}, {}};
-        Turns involved = frontier_;
-        for (; stretch.last < std::min(first + most_steps, plan_.hub()); ++stretch.last) {
-            const Turn& turn = plan_.turns[stretch.last];
-            Turns touched = stretch.touched;
-            touched.insert(stretch.last);
-            for (const Onward edge : turn.onward) touched.insert(edge.to);
-            Turns wider = involved;
-            wider.insert(touched.begin(), touched.end());
-
-            const bool fits = wider.size() < max_slots;
-            if (stretch.last == first && !fits) throw Error("the sweep's frontier is too wide");
-            const bool new_phase =
-                turn.phase != plan_.turns[first].phase && involved.size() > small_frontier &&
-                frontier_.size() > small_frontier;
-            const std::size_t active = touched.size() - (stretch.last + 1 - first);
-            if (stretch.last > first && (new_phase || active > most_touched || !fits)) break;
-            stretch.touched = std::move(touched);
-            involved = std::move(wider);
+        bool has_whole_phase = false;
+        Turns touched;
+        for (int turn = first; turn < std::min(first + most_steps, plan_.hub()); ++turn) {
+            touched.insert(turn);
+            for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
+            const bool fits = involved(touched).size() < max_slots;
+            if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
+            const std::size_t active = touched.size() - (turn + 1 - first);
+            if (turn > first && (!fits || active > (has_whole_phase ? half : most_touched))) break;
+            const bool ends_phase =
+                turn + 1 == plan_.hub() || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
+            if (ends_phase || !has_whole_phase) stretch = {first, turn + 1, touched, {}};
+            has_whole_phase = has_whole_phase || ends_phase;
         }
-        stretch.slots.assign(involved.begin(), involved.end());
-        std::ranges::stable_sort(stretch.slots, {}, [&](int t) { return plan_.turns[t].across; });
+        const Turns all = involved(stretch.touched);
+        stretch.slots.assign(all.begin(), all.end());
+        std::ranges::sort(stretch.slots, {}, [&](int turn) { return plan_.turns[turn].across; });
         return stretch;
+    }
+
+    [[nodiscard]] Turns involved(Turns touched) const {
+        touched.insert(frontier_.begin(), frontier_.end());
+        return touched;
     }
 
     Leg take(const Stretch& stretch) {
@@ -100,11 +105,10 @@ private:
         Step step;
         step.slot = stretch.slot_of(turn);
         if (frontier_.erase(turn) == 0) --unseen_;
-        const bool dark = plan_.turns[turn].colour == Colour::dark;
+
         for (const Onward edge : plan_.turns[turn].onward) {
             const int slot = stretch.slot_of(edge.to);
-            step.exits.push_back(
-                {slot, edge.odd, plan_.light_end_first && dark && edge.to == plan_.hub()});
+            step.exits.push_back({slot, edge.odd});
             if (frontier_.insert(edge.to).second) --unseen_;
             const int left = --edges_left_[edge.to];
             if (left < 2) (left == 0 ? step.need_two : step.need_one) |= slot_bit(slot);

@@ -16,8 +16,6 @@ namespace ktour {
 struct Exit {
     int slot;
     bool odd;
-    /// May be taken only when the slot has a move already.
-    bool second_only;
     friend auto operator<=>(const Exit&, const Exit&) = default;
 };
 
@@ -53,8 +51,6 @@ struct Route {
     std::vector<Leg> shapes;
     /// The shape of each leg in turn. The last has no steps: its layer is the result.
     std::vector<std::size_t> legs;
-    /// Each cycle counted stands for this many.
-    unsigned factor = 1;
 };
 
 /// Throws Error if the frontier has more slots than a profile.

@@ -159,10 +159,8 @@ SweepResult Sweep::result() const {
         BigCount cycles;
         mpz_import(cycles.get_mpz_t(), header.width(), -1, 1, 0, 0, bytes.data() + at);
         at += header.width();
-        for (unsigned copy = 0; copy < plan_.factor(); ++copy) {
-            result.cycles += cycles;
-            result.check += header.check;
-        }
+        result.cycles += cycles;
+        result.check += header.check;
     }
     if (result.cycles % big(Residue::modulus) != big(result.check.value())) {
         throw Error(

@@ -61,7 +61,9 @@ CycleGraph shifted(Fold folded, const MoveGraph& moves) {
 CycleGraph reversed(Fold folded, const MoveGraph& moves, Shape shape) {
     CycleGraph& graph = folded.graph;
     graph.has_hub = true;
-    const auto is_fixed = [&](Vertex vertex) { return std::ranges::count(folded.fixed, vertex) > 0; };
+    const auto is_fixed = [&](Vertex vertex) {
+        return std::ranges::count(folded.fixed, vertex) > 0;
+    };
     const std::size_t hinges = shape == Shape::cycles ? 2 : 1;
     // The odd edges are the hinges where the two ends of the path differ in kind.
     graph.needs_odd = shape == Shape::paths || folded.fixed.size() == 1;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "formats/svg.hpp"
+#include "formats/heat_map.hpp"
 #include "support.hpp"
 
 namespace ktour {

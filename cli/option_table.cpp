@@ -1,0 +1,129 @@
+#include "option_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace ktour::cli {
+
+std::string OptionInfo::synopsis() const {
+    return fmt::format("{}--{}{}{}", letter.empty() ? "" : fmt::format("-{}, ", letter), name,
+                       value.empty() ? "" : " ", value);
+}
+
+// clang-format off
+const std::vector<CommandInfo>& all_commands() {
+    static const std::vector<CommandInfo> commands{
+        {Command::count, "count", "BOARD", "count the tours", {
+            {"count 6x6", "every numbering, from every start"},
+            {"count 8x8 --closed", "the cycles of the chessboard"},
+            {"count 6x7 -t 2 -d 8", "a search on two threads, split at depth 8"},
+            {"count 5x5 --by-start", "the count from each square"}}},
+        {Command::list, "list", "BOARD", "print the tours themselves", {
+            {"list 4x3 --from 0,0 --format boxed", "both tours from a corner"},
+            {"list 8x8 --closed --limit 1 --format svg", "a picture of one closed tour"}}},
+        {Command::table, "table", "ROWS COLS", "count over ranges of sizes", {
+            {"table 3..6 3..10", "a grid of counts"},
+            {"table 3 10..40 --closed --format bfile", "an OEIS b-file"}}},
+        {Command::estimate, "estimate", "BOARD", "say what a count would cost", {
+            {"estimate 9x10 --closed", "time, memory and a sampled count"}}},
+        {Command::verify, "verify", "FILE...", "check tours (- is standard input)", {
+            {"verify tour.txt", "say whether it is an open or a closed tour"}}},
+        {Command::merge, "merge", "FILE...", "add up the shards of one count", {
+            {"merge part-*.json", "the total, or the shards that are missing"}}},
+        {Command::selftest, "selftest", "", "recompute published counts by every method", {
+            {"selftest", "check this build on this machine"}}},
+    };
+    return commands;
+}
+
+const std::vector<OptionInfo>& all_options() {
+    using enum Command;
+    using enum Completion;
+    constexpr std::string_view what = "What is counted";
+    constexpr std::string_view how = "How";
+    constexpr std::string_view long_runs = "Long runs";
+    constexpr std::string_view output = "Output";
+    static const std::vector<OptionInfo> options = [&] {
+        const std::vector counting{count, list, table, estimate};
+        const std::vector every{count, list, table, estimate, verify, merge, selftest};
+        return std::vector<OptionInfo>{
+            {what, "closed", "", "", "cycles, with no start and no direction", counting},
+            {what, "closed", "", "", "refuse a tour that does not close", {verify}},
+            {what, "from", "", "SQ", "numberings that start on this square", counting},
+            {what, "to", "", "SQ", "numberings that end on this square", counting},
+            {what, "directed", "", "", "a tour and its reverse count twice", counting},
+            {what, "undirected", "", "", "a tour and its reverse count once", counting},
+            {what, "distinct", "", "", "undirected tours up to rotation and reflection", counting},
+            {what, "by-start", "", "", "a grid of the count from every square", {count, estimate}},
+            {what, "piece", "", "NAME", "another leaper: wazir, camel, zebra, ... or A,B",
+             {count, list, table, estimate, verify}, choices,
+             {"knight", "wazir", "camel", "zebra", "giraffe", "antelope"}},
+            {what, "board", "", "FILE", "a drawn board: . a square, # a hole, a number a clue",
+             {count, list, estimate, verify}, file},
+            {what, "hole", "", "CHAR", "the hole's symbol, where the file leaves it in doubt",
+             {count, list, estimate, verify}},
+
+            {how, "method", "", "NAME", "auto (default), search, sweep or naive",
+             {count, list, table}, choices, {"auto", "search", "sweep", "naive"}},
+            {how, "threads", "t", "N", "from 1 to 1024 (default: the CPUs available)",
+             {count, list, table, estimate, selftest}},
+            {how, "split-depth", "d", "N", "branching decisions in each prefix task; selects the search",
+             {count, list, table}},
+            {how, "memory", "", "SIZE", "the sweep's budget, such as 512M or 8G",
+             {count, table, estimate}},
+            {how, "scratch", "", "DIR", "where the sweep may spill (default: $TMPDIR or /var/tmp)",
+             {count, table, estimate}, folder},
+            {how, "thorough", "", "", "plan a large sweep in full, which may take minutes", {estimate}},
+
+            {long_runs, "time-limit", "", "TIME", "stop after 90s, 20m, 8h, ... with exit code 3",
+             counting},
+            {long_runs, "checkpoint", "", "FILE", "save as it goes; resume if FILE exists", {count},
+             file},
+            {long_runs, "checkpoint-every", "", "TIME", "time between saves (default: 60s)", {count}},
+            {long_runs, "shard", "", "I/N", "do part I of N and print its record, for merge", {count}},
+
+            {output, "json", "", "", "the result as one JSON object",
+             {count, table, estimate, verify, merge, selftest}},
+            {output, "format", "", "F", "with --by-start: grid (default), csv or svg", {count, merge},
+             choices, {"grid", "csv", "svg"}},
+            {output, "format", "", "F", "grid (default), boxed, moves, csv, jsonl or svg", {list},
+             choices, {"grid", "boxed", "moves", "csv", "jsonl", "svg"}},
+            {output, "format", "", "F", "text (default), csv, markdown or bfile", {table}, choices,
+             {"text", "csv", "markdown", "bfile"}},
+            {output, "format", "", "F", "text (default), or svg to draw what was read", {verify},
+             choices, {"text", "svg"}},
+            {output, "limit", "", "N", "stop after N tours", {list, verify}},
+            {output, "progress", "", "TIME", "time between progress lines", counting},
+            {output, "quiet", "q", "", "log errors only", every},
+            {output, "verbose", "v", "", "log more detail", every},
+            {output, "log-file", "", "FILE", "append a copy of the log to FILE", every, file},
+            {output, "help", "h", "", "show the help", every},
+        };
+    }();
+    return options;
+}
+// clang-format on
+
+std::vector<const OptionInfo*> options_of(Command command) {
+    std::vector<const OptionInfo*> options;
+    for (const OptionInfo& option : all_options()) {
+        if (std::ranges::count(option.commands, command) > 0) options.push_back(&option);
+    }
+    return options;
+}
+
+std::span<const std::pair<std::string_view, std::string_view>> notes() {
+    static constexpr std::array<std::pair<std::string_view, std::string_view>, 2> paragraphs{{
+        {"Boards and squares",
+         "BOARD is ROWSxCOLS, such as 6x7; 8 is 8x8. A square is b3 (file a on the left,\n"
+         "rank 1 at the bottom) or ROW,COL (from 0, top left)."},
+        {"Exit codes",
+         "0 done; 1 a check said no; 2 bad input, or the run cannot go on; 3 stopped by\n"
+         "--time-limit. SIGINT and SIGTERM save, log how far it got, and end by that signal."},
+    }};
+    return paragraphs;
+}
+
+}  // namespace ktour::cli

@@ -1,0 +1,200 @@
+#include "reporter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "count/describe.hpp"
+#include "formats/board_writer.hpp"
+#include "problem/names.hpp"
+#include "run/units.hpp"
+#include "values.hpp"
+
+namespace ktour::cli {
+namespace {
+
+/// "12.3M".
+std::string short_number(double value) {
+    constexpr std::string_view units = "kMGT";
+    if (value < 1000) return fmt::format("{:.0f}", value);
+    if (value >= 1e15) return fmt::format("{:.2e}", value);
+    const int power = static_cast<int>(std::log10(value)) / 3;
+    return fmt::format("{:.1f}{}", value / std::pow(1000, power), units[power - 1]);
+}
+
+enum class Length { full, brief };
+
+std::string figures(const Status& status, Length length) {
+    const Progress& progress = status.progress;
+    const bool brief = length == Length::brief;
+    const std::string_view gap = brief ? "  " : " | ";
+    const std::string elapsed = time_text(progress.elapsed.count()) + (brief ? "" : " elapsed");
+    if (status.phase == Status::Phase::planning) {
+        return fmt::format("planning the sweep: {:.2f} of the way{}{}", status.planned, gap,
+                           elapsed);
+    }
+    std::string work = fmt::format("{}/{:.0f} legs", status.done, status.total);
+    if (status.phase == Status::Phase::searching) {
+        const std::string total = status.total_is_exact ? fmt::format("{:.0f}", status.total)
+                                                        : "~" + short_number(status.total);
+        work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, total,
+                           brief ? short_number(status.tours.get_d()) : grouped(status.tours),
+                           short_number(status.tries_per_second), brief ? "" : " tries");
+    }
+    // Rounded down, so that 100% means done.
+    return fmt::format("{1:.1f}%{0}{2}{0}{3}{0}ETA {4}", gap,
+                       std::floor(1000 * progress.fraction) / 10, work, elapsed,
+                       progress.remaining ? time_text(progress.remaining->count()) : "unknown");
+}
+
+}  // namespace
+
+std::string grouped(const BigCount& number) {
+    const std::string digits = number.get_str();
+    std::string text;
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        if (i > 0 && (digits.size() - i) % 3 == 0) text += ',';
+        text += digits[i];
+    }
+    return text;
+}
+
+std::string counted(const BigCount& number, std::string_view thing) {
+    return fmt::format("{} {}{}", grouped(number), thing, number == 1 ? "" : "s");
+}
+
+std::string status_line(const Status& status) { return figures(status, Length::full); }
+
+Reporter::Reporter(Log& log, const Arguments& arguments, const Job& job, std::string_view verb,
+                   Preamble preamble)
+    : log_(log),
+      job_(job),
+      verb_(verb),
+      preamble_(preamble),
+      interval_(arguments.get("progress", parse_time)) {}
+
+void Reporter::say(const std::string& message) {
+    open();
+    if (preamble_ == Preamble::full) {
+        log_.info(message);
+    } else {
+        log_.detail(message);
+    }
+}
+
+void Reporter::open() {
+    if (std::exchange(opened_, true)) return;
+    say(fmt::format("{} {}", verb_, describe(job_.subject)));
+    const Board& board = job_.subject.problem.board;
+    if (board.has_holes() || board.has_clues()) {
+        say("The board as read (. a square, # a hole, a number a clue):");
+        for (const std::string& line : board_lines(board)) say("  " + line);
+    }
+    if (job_.shard.count > 1)
+        say(fmt::format("Shard {} of {}", job_.shard.index, job_.shard.count));
+}
+
+void Reporter::close(const Report& report) {
+    open();
+    if (worked_ && report.outcome == Outcome::complete && preamble_ == Preamble::full) {
+        log_.progress_line(status_line(report.status));
+    }
+    log_.clear_bar();
+}
+
+void Reporter::proved(const Proof& proof) {
+    say(fmt::format("{}: {}", proof.tours == 0 ? "There are no such tours" : "There is one",
+                    proof.reason));
+}
+
+void Reporter::chose(Method method, const std::string& reason) {
+    say(fmt::format("Method: {} ({})", name(method), reason));
+}
+
+void Reporter::sweep_is_faster(Seconds search, Seconds sweep) {
+    open();
+    log_.warn(
+        fmt::format("this search needs roughly {} of CPU time; --method sweep needs roughly {}",
+                    time_text(search.count()), time_text(sweep.count())));
+}
+
+void Reporter::resumed(Seconds earlier, bool finished) {
+    say(fmt::format("{} the checkpoint '{}', after {}",
+                    finished ? "Taking the result from" : "Resuming from",
+                    job_.options.checkpoint.string(), time_text(earlier.count())));
+}
+
+void Reporter::term_begins(std::size_t index, std::size_t terms, const std::string& label) {
+    say(fmt::format("Term {} of {}: {}", index + 1, terms, label));
+}
+
+void Reporter::search_begins(const SearchSetup& setup) {
+    const std::string tasks = setup.tasks_are_exact
+                                  ? counted(BigCount(setup.tasks), "task")
+                                  : "about " + short_number(setup.tasks) + " tasks";
+    say(fmt::format("{}: {}, split depth {}, {}",
+                    job_.options.method == Method::naive ? "Naive search" : "Search",
+                    counted(setup.threads, "thread"), setup.split_depth, tasks));
+    constexpr int tasks_per_thread = 8;
+    const bool few = setup.threads > 1 && setup.tasks < tasks_per_thread * setup.threads;
+    if (!std::exchange(worked_, true) && few && job_.options.split_depth) {
+        log_.warn(
+            fmt::format("split depth {} gives only {} for {} threads, too few to keep them busy; "
+                        "raise --split-depth, or leave it out",
+                        setup.split_depth, tasks, setup.threads));
+    }
+}
+
+void Reporter::sweep_begins(const SweepSetup& setup) {
+    worked_ = true;
+    say(fmt::format("Sweep: {}, {}, {} counters; about {} of memory, within a budget of {}",
+                    counted(setup.threads, "thread"), counted(setup.legs, "leg"),
+                    short_number(setup.counters), size_text(setup.memory),
+                    size_text(setup.budget)));
+    if (setup.scratch > 0) {
+        say(fmt::format("Layers will spill: about {} of scratch space in '{}'",
+                        size_text(setup.scratch), setup.scratch_folder.string()));
+    }
+}
+
+void Reporter::progress(const Status& status) {
+    open();
+    const Seconds now = clock_.elapsed();
+    if (now - last_bar_ >= interval_.value_or(Seconds(0.1))) {
+        const bool planning = status.phase == Status::Phase::planning;
+        log_.progress_bar(planning ? status.planned : status.progress.fraction,
+                          figures(status, Length::brief));
+        last_bar_ = now;
+    }
+    // Lines come often at first, and once a minute in a run of hours.
+    if (now - last_line_ >= interval_.value_or(std::clamp(now / 5, Seconds(0.5), Seconds(60)))) {
+        log_.progress_line(status_line(status));
+        last_line_ = now;
+    }
+}
+
+void Reporter::start_done(Square start, const BigCount& tours, const BigCount& tries) {
+    log_.detail(fmt::format("From {}: {}, {} tries",
+                            both_names(start, job_.subject.problem.board.rows()),
+                            tours == 0 ? "no tours" : counted(tours, "tour"), grouped(tries)));
+}
+
+void Reporter::saved(Bytes size, Seconds took) {
+    open();
+    const std::string message =
+        fmt::format("Saved the checkpoint: {} in {}", size_text(static_cast<double>(size)),
+                    time_text(took.count()));
+    if (!std::exchange(last_save_worked_, true) || took > Seconds(1)) {
+        log_.info(message);
+    } else {
+        log_.detail(message);
+    }
+}
+
+void Reporter::save_failed(const std::string& cause) {
+    last_save_worked_ = false;
+    log_.error(cause + "; the last good checkpoint is kept");
+}
+
+}  // namespace ktour::cli

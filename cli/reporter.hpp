@@ -1,0 +1,65 @@
+// Puts what the engine reports into the log.
+#pragma once
+
+#include <string>
+
+#include "count/job.hpp"
+#include "log.hpp"
+#include "run/supervisor.hpp"
+
+namespace ktour::cli {
+
+/// How much of a job's set-up is logged without -v.
+enum class Preamble { full, none };
+
+class Reporter : public Observer {
+public:
+    /// `verb` opens the log, as in "Counting".
+    Reporter(Log& log, const Arguments& arguments, const Job& job, std::string_view verb,
+             Preamble preamble = Preamble::full);
+
+    /// Says what is counted. That waits for the first event, so that bad input gets one message
+    /// only.
+    void open();
+    /// Ends the progress lines of a job that has run.
+    void close(const Report& report);
+
+    /// Whether the checkpoint holds all that was done.
+    [[nodiscard]] bool last_save_worked() const { return last_save_worked_; }
+
+    void proved(const Proof& proof) override;
+    void chose(Method method, const std::string& reason) override;
+    void sweep_is_faster(Seconds search, Seconds sweep) override;
+    void resumed(Seconds earlier, bool finished) override;
+    void term_begins(std::size_t index, std::size_t terms, const std::string& label) override;
+    void search_begins(const SearchSetup& setup) override;
+    void sweep_begins(const SweepSetup& setup) override;
+    void progress(const Status& status) override;
+    void start_done(Square start, const BigCount& tours, const BigCount& tries) override;
+    void saved(Bytes size, Seconds took) override;
+    void save_failed(const std::string& cause) override;
+
+private:
+    void say(const std::string& message);
+
+    Log& log_;
+    const Job& job_;
+    std::string_view verb_;
+    Preamble preamble_;
+    std::optional<Seconds> interval_;
+    bool opened_ = false;
+    bool worked_ = false;
+    bool last_save_worked_ = true;
+    Stopwatch clock_;
+    Seconds last_line_{0};
+    Seconds last_bar_{0};
+};
+
+/// "779,938,932".
+[[nodiscard]] std::string grouped(const BigCount& number);
+/// "1 thread", "2 threads".
+[[nodiscard]] std::string counted(const BigCount& number, std::string_view thing);
+/// Such as "42.1% | 310/736 tasks | ...".
+[[nodiscard]] std::string status_line(const Status& status);
+
+}  // namespace ktour::cli

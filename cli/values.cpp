@@ -1,0 +1,103 @@
+#include "values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <string>
+
+#include "formats/text.hpp"
+
+namespace ktour::cli {
+namespace {
+
+struct Quantity {
+    double number = 0;
+    /// In lower case.
+    std::string unit;
+};
+
+/// A plain decimal and what follows it. The number is 0 if there is none.
+Quantity split_quantity(std::string_view text) {
+    const std::size_t length = std::min(text.find_first_not_of("0123456789."), text.size());
+    Quantity quantity;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + length, quantity.number,
+                                              std::chars_format::fixed);
+    if (error != std::errc() || end != text.data() + length) return {};
+    for (const char c : trimmed(text.substr(length))) quantity.unit += to_lower(c);
+    return quantity;
+}
+
+int parse_side(std::string_view text) {
+    return static_cast<int>(parse_number(text, 1, Board::max_area));
+}
+
+}  // namespace
+
+std::uint64_t parse_number(std::string_view text, std::uint64_t least, std::uint64_t most) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+        throw Error(
+            fmt::format("{} is not a whole number from {} to {}", excerpt(text), least, most));
+    }
+    return value;
+}
+
+std::uint64_t parse_limit(std::string_view text) { return parse_number(text, 1, UINT64_MAX); }
+
+Seconds parse_time(std::string_view text) {
+    const std::map<std::string, double> units{{"", 1},     {"ms", 0.001}, {"s", 1},    {"m", 60},
+                                              {"min", 60}, {"h", 3600},   {"d", 86400}};
+    const Quantity quantity = split_quantity(text);
+    const auto unit = units.find(quantity.unit);
+    if (quantity.number <= 0 || unit == units.end()) {
+        throw Error(
+            fmt::format("{} is not a time above zero, such as 0.5, 90s, 20m or 8h", excerpt(text)));
+    }
+    return Seconds(quantity.number * unit->second);
+}
+
+Bytes parse_size(std::string_view text) {
+    const Quantity quantity = split_quantity(text);
+    const std::string_view unit = quantity.unit;
+    const std::size_t power = std::string_view("bkmgt").find(unit.empty() ? 'b' : unit[0]);
+    const bool known =
+        power != std::string_view::npos &&
+        (unit.size() <= 1 || (power > 0 && (unit.substr(1) == "b" || unit.substr(1) == "ib")));
+    const double bytes = known ? std::ldexp(quantity.number, 10 * static_cast<int>(power)) : 0;
+    if (bytes < 1024 || bytes > 0x1p60) {
+        throw Error(
+            fmt::format("{} is not a size of 1K or more, such as 512M or 8G", excerpt(text)));
+    }
+    return static_cast<Bytes>(bytes);
+}
+
+Shard parse_shard(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const auto index = digits_value(text.substr(0, slash));
+    const auto count =
+        slash == std::string_view::npos ? std::nullopt : digits_value(text.substr(slash + 1));
+    if (!index || !count || *index < 1 || *index > *count || *count > Shard::max_count) {
+        throw Error(fmt::format("{} is not I/N with I from 1 to N, and N at most {}", excerpt(text),
+                                Shard::max_count));
+    }
+    return {*index, *count};
+}
+
+SideRange parse_range(std::string_view text) {
+    const std::size_t dots = text.find("..");
+    try {
+        const int first = parse_side(text.substr(0, dots));
+        const int last = dots == std::string_view::npos ? first : parse_side(text.substr(dots + 2));
+        if (first > last) throw Error("it runs backwards");
+        return {first, last};
+    } catch (const Error& error) {
+        throw Error(fmt::format("{} is not a side or a range of sides such as 3..10: {}",
+                                excerpt(text), error.what()));
+    }
+}
+
+}  // namespace ktour::cli

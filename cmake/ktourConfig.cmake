@@ -1,0 +1,13 @@
+# The library is static, so its users link what it links.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(TBB)
+find_dependency(fmt)
+find_dependency(PkgConfig)
+pkg_check_modules(KTOUR_GMP QUIET IMPORTED_TARGET gmpxx)
+if(NOT KTOUR_GMP_FOUND)
+  set(ktour_FOUND FALSE)
+  set(ktour_NOT_FOUND_MESSAGE "ktour needs GMP with its C++ interface (libgmp-dev)")
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/ktourTargets.cmake")

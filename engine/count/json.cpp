@@ -1,0 +1,149 @@
+#include "count/json.hpp"
+
+#include <climits>
+#include <cmath>
+
+#include "problem/names.hpp"
+#include "run/build_info.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr std::array<std::string_view, 4> convention_names{"standard", "directed", "undirected",
+                                                           "distinct"};
+
+Json end_json(const std::optional<Square>& end) {
+    return end ? Json::array({end->row, end->col}) : Json();
+}
+
+Square square_from(const Json& json) { return {int_from(json.at(0)), int_from(json.at(1))}; }
+
+std::optional<Square> end_from(const Json& json) {
+    return json.is_null() ? std::nullopt : std::optional(square_from(json));
+}
+
+}  // namespace
+
+Json to_json(const Subject& subject) {
+    const Problem& problem = subject.problem;
+    const Board& board = problem.board;
+    Json holes = Json::array();
+    Json clues = Json::array();
+    for (int row = 0; row < board.rows(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) {
+            if (board.is_hole({row, col})) holes.push_back({row, col});
+            if (const auto step = board.clue({row, col})) clues.push_back({row, col, *step});
+        }
+    }
+    const Piece piece = normalised(problem.piece);
+    const Convention convention =
+        subject.by_start ? Convention::directed : convention_in_effect(problem);
+    Json json;
+    json["rows"] = board.rows();
+    json["cols"] = board.cols();
+    json["holes"] = holes;
+    json["clues"] = clues;
+    json["piece"] = {piece.a, piece.b};
+    json["closed"] = problem.closure == Closure::closed;
+    json["convention"] = convention_names[static_cast<std::size_t>(convention)];
+    json["from"] = end_json(problem.from);
+    json["to"] = end_json(problem.to);
+    json["by_start"] = subject.by_start;
+    return json;
+}
+
+Subject subject_from(const Json& json) {
+    Problem problem{Board(int_from(json.at("rows")), int_from(json.at("cols")))};
+    for (const Json& hole : json.at("holes")) problem.board.add_hole(square_from(hole));
+    for (const Json& clue : json.at("clues")) {
+        problem.board.add_clue(square_from(clue), int_from(clue.at(2)));
+    }
+    problem.piece = {int_from(json.at("piece").at(0)), int_from(json.at("piece").at(1))};
+    problem.closure = json.at("closed").get<bool>() ? Closure::closed : Closure::open;
+    const auto* const convention =
+        std::ranges::find(convention_names, json.at("convention").get<std::string>());
+    if (convention == convention_names.end()) throw Error("its convention is unknown");
+    problem.convention = static_cast<Convention>(convention - convention_names.begin());
+    problem.from = end_from(json.at("from"));
+    problem.to = end_from(json.at("to"));
+    return {std::move(problem), json.at("by_start").get<bool>()};
+}
+
+Json to_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
+
+Shard shard_from(const Json& json) {
+    const Shard shard{int_from(json.at("index")), int_from(json.at("count"))};
+    if (shard.index < 1 || shard.index > shard.count || shard.count > Shard::max_count) {
+        throw Error("its shard is out of range");
+    }
+    return shard;
+}
+
+Method method_from(const Json& json) {
+    for (const Method method : {Method::automatic, Method::search, Method::sweep, Method::naive}) {
+        if (json.get<std::string>() == name(method)) return method;
+    }
+    throw Error("its method is unknown");
+}
+
+BigCount count_from(const Json& json) {
+    const std::optional<BigCount> count = parse_count(json.get<std::string>());
+    if (!count) throw Error("a count in it is not a number");
+    return *count;
+}
+
+std::uint64_t number_from(const Json& json, std::uint64_t most) {
+    if (!json.is_number_unsigned() || json.get<std::uint64_t>() > most) {
+        throw Error("a number in it is out of range");
+    }
+    return json.get<std::uint64_t>();
+}
+
+int int_from(const Json& json) { return static_cast<int>(number_from(json, INT_MAX)); }
+
+double seconds_json(Seconds time) { return std::round(time.count() * 1000) / 1000; }
+
+void add_build(Json& object, CpuPath cpu) {
+    object["version"] = version();
+    object["commit"] = build_commit();
+    object["compiler"] = build_compiler();
+    object["cpu_path"] = name(cpu);
+}
+
+void add_answer(Json& object, const Board& board, const Answer& answer) {
+    object["count"] = answer.count.get_str();
+    if (answer.by_start.empty()) return;
+    Json& grid = object["by_start"];
+    for (int row = 0; row < board.rows(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) {
+            const BigCount& count = answer.by_start[row * board.cols() + col];
+            grid[row][col] = board.is_hole({row, col}) ? Json() : Json(count.get_str());
+        }
+    }
+}
+
+Json result_json(const Job& job, const Report& report) {
+    Json json;
+    json["format"] = 1;
+    json["complete"] = report.outcome == Outcome::complete;
+    json["count"] = nullptr;
+    if (report.answer) add_answer(json, job.subject.problem.board, *report.answer);
+    if (report.outcome != Outcome::complete) json["fraction"] = report.status.progress.fraction;
+    json["problem"] = to_json(job.subject);
+    json["method"] = name(report.method);
+    json["threads"] = report.threads;
+    if (report.method == Method::search || report.method == Method::naive) {
+        json["split_depth"] = report.split_depth;
+        json["tasks"] = report.tasks;
+        json["nodes"] = report.tries.get_str();
+    }
+    for (const TermResult& term : report.terms) {
+        if (term.check) json["residues"].push_back(std::to_string(*term.check));
+    }
+    json["wall_seconds"] = seconds_json(report.wall);
+    json["cpu_seconds"] = seconds_json(report.cpu);
+    add_build(json, job.cpu);
+    return json;
+}
+
+}  // namespace ktour

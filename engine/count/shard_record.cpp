@@ -1,0 +1,129 @@
+#include "count/shard_record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "count/checkpoint.hpp"
+#include "count/json.hpp"
+#include "count/recipe.hpp"
+#include "run/digest.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr int record_format = 1;
+constexpr std::string_view record_kind = "ktour shard";
+
+/// Sorted keys, no spaces and every number as a whole count of thousandths, so that the checksum
+/// survives tools that lay JSON out afresh.
+std::string canonical(const Json& json) {
+    if (json.is_number()) return fmt::format("{:.0f}", json.get<double>() * 1000);
+    if (!json.is_structured()) return json.dump();
+    std::vector<std::string> parts;
+    for (const auto& item : json.items()) {
+        parts.push_back((json.is_object() ? item.key() + ":" : "") + canonical(item.value()));
+    }
+    if (json.is_object()) std::ranges::sort(parts);
+    std::string text;
+    for (const std::string& part : parts) text += part + ",";
+    return "(" + text + ")";
+}
+
+std::string checksum_of(Json json) {
+    json.erase("checksum");
+    const std::string text = canonical(json);
+    return hex(digest_of(std::as_bytes(std::span(text))));
+}
+
+ShardRecord record_from(const Json& json) {
+    if (json.value("kind", "") != record_kind) {
+        throw Error("this JSON is not a shard record; `count --shard I/N` prints those");
+    }
+    if (int_from(json.at("format")) > record_format || int_from(json.at("numbering")) > numbering) {
+        throw Error("the record has a newer format than this program knows");
+    }
+    if (json.at("checksum").get<std::string>() != checksum_of(json)) {
+        throw Error("the record is damaged: its checksum does not match");
+    }
+    ShardRecord record{subject_from(json.at("problem")), method_from(json.at("method")),
+                       shard_from(json.at("shard")), json.at("complete").get<bool>()};
+    record.wall = Seconds(json.at("wall_seconds").get<double>());
+    record.cpu = Seconds(json.at("cpu_seconds").get<double>());
+    if (json.contains("nodes")) record.tries = count_from(json.at("nodes"));
+    if (!record.complete) return record;
+    record.split = json.at("split").get<std::string>();
+    for (const Json& term : json.at("terms")) record.terms.push_back(count_from(term));
+    return record;
+}
+
+ShardRecord read_record(std::istream& in) {
+    // A record is three levels deep. The limit keeps the recursions above within the stack.
+    constexpr int deepest = 16;
+    std::string text;
+    // No string of a record holds a bracket, so counting brackets finds its end.
+    for (int depth = 0; (text.empty() || depth > 0) && in.peek() != EOF;) {
+        text += static_cast<char>(in.get());
+        depth += text.back() == '{' || text.back() == '[' ? 1 : 0;
+        depth -= text.back() == '}' || text.back() == ']' ? 1 : 0;
+        if (depth > deepest) throw Error("this JSON is not a shard record");
+    }
+    try {
+        return record_from(Json::parse(text));
+    } catch (const Json::exception&) {
+        throw Error("the record is cut short or damaged");
+    }
+}
+
+}  // namespace
+
+std::string shard_record_text(const Job& job, const Report& report) {
+    Json json = result_json(job, report);
+    json["count"] = nullptr;
+    json.erase("by_start");
+    json["kind"] = record_kind;
+    json["numbering"] = numbering;
+    json["shard"] = to_json(job.shard);
+    if (report.outcome == Outcome::complete) {
+        const Recipe recipe(job.subject, question_of(job.subject), report.method);
+        Digest split;
+        std::vector<BigCount> values;
+        for (const TermResult& term : report.terms) {
+            split.add_number(term.fingerprint);
+            values.push_back(term.value);
+            json["terms"].push_back(term.value.get_str());
+        }
+        json["subtotal"] = recipe.subtotal(values).get_str();
+        json["divisor"] = recipe.divisor();
+        json["split"] = hex(split.value());
+    }
+    json["checksum"] = checksum_of(json);
+    return json.dump();
+}
+
+std::vector<ShardRecord> read_shard_records(std::string_view text, std::string_view name) {
+    std::vector<ShardRecord> records;
+    std::istringstream in{std::string(text)};
+    std::size_t counted = 0;
+    std::ptrdiff_t line = 1;
+    for (std::string skipped; in >> std::ws && !in.eof();) {
+        if (in.peek() != '{') {
+            std::getline(in, skipped);
+            continue;
+        }
+        const auto at = static_cast<std::size_t>(in.tellg());
+        line += std::ranges::count(text.substr(counted, at - counted), '\n');
+        counted = at;
+        const std::string origin = fmt::format("{}, line {}", name, line);
+        try {
+            records.push_back(read_record(in));
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: {}", origin, error.what()));
+        }
+        records.back().origin = origin;
+    }
+    return records;
+}
+
+}  // namespace ktour
