@@ -100,13 +100,14 @@ public:
             const int ends = other_ends_ + last.ends[state];
             const Arrival to = arrival(chunk, crossing_.handovers[state], crossing_.to->touched);
             Word* words = now_.words + block.offset;
+            Word* spare = next_.words;
             if (to.mirrored && ends > 2) {
-                words = mirror(words, (others_ | last.states[state]).one(), to.profile.one());
+                mirror(words, spare, (others_ | last.states[state]).one(), to.profile.one());
             }
             const BlockHeader header{to.profile, block.check,
                                      settle_carries(words, pairings[ends], task_.format)};
             if (header.bits == 0 && header.check == Residue()) continue;
-            layer.add(header, pack(words, pairings[ends], header.width(), task_.format));
+            layer.add(header, pack(words, spare, pairings[ends], header.width(), task_.format));
         }
     }
 
@@ -180,16 +181,15 @@ private:
         }
     }
 
-    /// Renumbers a block's ends as the mirror does, and returns where the block then is. Slots are
+    /// Renumbers a block's ends as the mirror does, perhaps swapping it with `spare`. Slots are
     /// ordered so that this is a reversal, but for a move or two among the ends on the axis.
-    Word* mirror(Word* block, Slots ends_before, Slots ends_after) const {
+    void mirror(Word*& block, Word*& spare, Slots ends_before, Slots ends_after) const {
         std::array<int, max_slots> target{};
         int ends = 0;
         for (Slots rest = ends_before; rest != 0; rest &= rest - 1) {
             const int slot = (*crossing_.leg->mirrored)[std::countr_zero(rest)];
             target[ends++] = std::popcount(ends_after & (slot_bit(slot) - 1));
         }
-        Word* spare = next_.words;
         if (ends <= most_reversed_ends) {
             edits_.gather(Write::assign, spare, block, reversal_table(ends).data(), pairings[ends]);
             std::reverse(target.begin(), target.begin() + ends);
@@ -203,7 +203,6 @@ private:
             std::rotate(place, end, end + 1);
             std::swap(block, spare);
         }
-        return block;
     }
 
     const ChunkTask& task_;

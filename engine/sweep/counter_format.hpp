@@ -46,10 +46,20 @@ struct CounterFormat {
     }
 };
 
+/// Calls `body` with a value of the unsigned type that is `width` bytes wide, if there is one:
+/// loops over such types vectorise.
+template <class Body>
+bool with_native_width(std::size_t width, Body body) {
+    if (width == 1) body(std::uint8_t{});
+    if (width == 2) body(std::uint16_t{});
+    if (width == 4) body(std::uint32_t{});
+    return width == 1 || width == 2 || width == 4;
+}
+
 /// Widens `count` counters of `width` bytes, and adds them to `out` or assigns them.
 template <bool Add, class Word>
-void unpack(Word* out, const std::byte* in, std::size_t count, std::size_t width,
-            CounterFormat format) {
+void unpack(Word* __restrict out, const std::byte* __restrict in, std::size_t count,
+            std::size_t width, CounterFormat format) {
     const std::size_t limbs = format.limbs;
     const std::size_t limb_bytes = format.limb_bytes;
     const auto mask = [](std::size_t bytes) {
@@ -61,7 +71,15 @@ void unpack(Word* out, const std::byte* in, std::size_t count, std::size_t width
         target = (Add ? target : 0) + (word & keep);
     };
     if (limbs == 1) {
+        const auto widen = [&](auto narrow) {
+            for (std::size_t r = 0; r < count; ++r) {
+                std::memcpy(&narrow, in + r * sizeof narrow, sizeof narrow);
+                out[r] = (Add ? out[r] : 0) + narrow;
+            }
+        };
+        if (with_native_width(width, widen)) return;
         const Word keep = mask(width);
+#pragma GCC unroll 4
         for (std::size_t r = 0; r < count; ++r) put(out[r], in + r * width, keep);
         return;
     }
@@ -108,17 +126,26 @@ std::uint64_t settle_carries(Word* block, std::size_t count, CounterFormat forma
     return top * limb_bits + std::bit_width(any);
 }
 
-/// Narrows settled counters to `width` bytes in place. No store reaches a word not yet read.
+/// Narrows settled counters to `width` bytes, in `spare`, which is as large as the block.
 template <class Word>
-std::span<const std::byte> pack(Word* block, std::size_t count, std::size_t width,
-                                CounterFormat format) {
-    auto* const bytes = reinterpret_cast<std::byte*>(block);
+std::span<const std::byte> pack(const Word* __restrict block, Word* __restrict spare,
+                                std::size_t count, std::size_t width, CounterFormat format) {
+    if (width == format.bytes() && format.limbs == 1) return std::as_bytes(std::span(block, count));
+    auto* const bytes = reinterpret_cast<std::byte*>(spare);
     const std::size_t limbs = format.limbs;
     const std::size_t limb_bytes = format.limb_bytes;
     const auto store = [&](std::size_t at, Word word) {
         std::memcpy(bytes + at, &word, sizeof word);
     };
     if (limbs == 1) {
+        const auto narrow_all = [&](auto narrow) {
+            for (std::size_t r = 0; r < count; ++r) {
+                narrow = static_cast<decltype(narrow)>(block[r]);
+                std::memcpy(bytes + r * sizeof narrow, &narrow, sizeof narrow);
+            }
+        };
+        if (with_native_width(width, narrow_all)) return {bytes, count * width};
+#pragma GCC unroll 4
         for (std::size_t r = 0; r < count; ++r) store(r * width, block[r]);
     } else {
         const std::size_t used = std::min(limbs, (width + limb_bytes - 1) / limb_bytes);

@@ -19,17 +19,20 @@ public:
     Mapping& operator=(const Mapping&) = delete;
     ~Mapping() { shrink(0); }
 
-    /// Drops what it held.
-    void reset(std::size_t bytes) {
-        shrink(0);
-        void* const start = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
+    void grow(std::size_t bytes) {
+        constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+        constexpr std::size_t huge_page = 2 << 20;
+        // Whole huge pages are placed on their boundaries, and then move without being split.
+        if (bytes >= 32 * huge_page) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
+        void* const start = bytes_.empty()
+                                ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0)
+                                : ::mremap(bytes_.data(), bytes_.size(), bytes, MREMAP_MAYMOVE);
         if (start == MAP_FAILED) {
             throw Error("the system refuses " + size_text(static_cast<double>(bytes)) +
                         " of memory");
         }
-        constexpr std::size_t worth_huge_pages = 16 << 20;
-        if (bytes >= worth_huge_pages) ::madvise(start, bytes, MADV_HUGEPAGE);
+        if (bytes >= 8 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
         bytes_ = {static_cast<std::byte*>(start), bytes};
     }
 

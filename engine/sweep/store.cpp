@@ -14,7 +14,7 @@ Store::Store(Bytes memory, Bytes page_size, std::size_t bins, std::filesystem::p
       tails_(bins),
       scratch_(std::move(scratch)),
       capacity_(std::max<std::size_t>(memory / page_size, bins)) {
-    memory_.reset(capacity_ * page_size_);
+    memory_.grow(capacity_ * page_size_);
 }
 
 std::span<std::byte> Store::memory_of(const Page& page) const {

@@ -106,9 +106,9 @@ void Sweep::make_room(Bytes largest_bin) {
     for (Layer* const layer : {waiting_.get(), arrived_.get()}) {
         for (Layer::Part& part : layer->parts()) bins.push_back(&part.bin);
     }
-    workspace_.shrink(0);
+
     store_.shrink(budget_.usable - size, bins);
-    workspace_.reset(size);
+    workspace_.grow(size);
 }
 
 // The largest bins go first, which also balances the threads. Each wave runs on as many threads as
