@@ -1,1 +1,44 @@
+if(NOT KTOUR_BUILD_CLI)
+  message(FATAL_ERROR "KTOUR_BUILD_TESTS needs KTOUR_BUILD_CLI")
+endif()
 find_package(GTest REQUIRED)
+
+add_library(test_support STATIC support/problems.cpp support/process.cpp)
+ktour_compiler_settings(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC ktour_internal GTest::gtest)
+target_compile_definitions(test_support PUBLIC KTOUR_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+  KTOUR_PROGRAM="$<TARGET_FILE:ktour_cli>" KTOUR_SANITIZED=$<BOOL:${KTOUR_SANITIZE}>)
+
+# One ctest entry for each suite, so that they run side by side.
+function(ktour_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;SUITES")
+  add_executable(${name} support/main.cpp ${arg_SOURCES})
+  ktour_compiler_settings(${name})
+  # Tests spend their time in the library, and compile twice as fast like this.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE test_support)
+  foreach(suite IN LISTS arg_SUITES)
+    add_test(NAME ${suite} COMMAND ${name} --gtest_filter=${suite}.*)
+    string(APPEND others "${suite}.*:")
+  endforeach()
+  add_test(NAME ${name}_other_suites COMMAND ${name} --gtest_filter=-${others})
+endfunction()
+
+ktour_test_program(engine_tests
+  SOURCES engine/agreement_test.cpp engine/api_test.cpp engine/checkpoint_test.cpp
+          engine/listing_test.cpp engine/published_test.cpp engine/search_test.cpp
+          engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
+          engine/spill_test.cpp engine/sweep_test.cpp
+  SUITES Published Agreement Api Checkpoint Listing Search Shard Spill Sweep)
+
+ktour_test_program(cli_tests
+  SOURCES cli/commands_test.cpp cli/input_test.cpp cli/interruption_test.cpp
+  SUITES Interruption)
+add_dependencies(cli_tests ktour_cli)
+
+add_test(NAME ParallelRecipe COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recipes/parallel
+                                     $<TARGET_FILE:ktour_cli>)
+
+add_subdirectory(formats)
+add_subdirectory(fuzz)

@@ -13,16 +13,16 @@ namespace {
 
 constexpr std::size_t max_file_bytes = std::size_t{16} << 20;
 constexpr std::string_view separators = " \t,;|";
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 
 bool only(std::string_view text, std::string_view characters) {
-    return text.find_first_not_of(characters) == nowhere;
+    return text.find_first_not_of(characters) == not_found;
 }
 
 // A lone letter is a cell, and x and o draw packed rows; other letters in company make a word.
 bool is_word(std::string_view chunk, std::string_view hole) {
     const std::size_t times = chunk.find_first_of("xX");
-    if (times != nowhere && times > 0 && times + 1 < chunk.size() && chunk.front() != '0' &&
+    if (times != not_found && times > 0 && times + 1 < chunk.size() && chunk.front() != '0' &&
         chunk[times + 1] != '0' && digits_value(chunk.substr(0, times)) &&
         digits_value(chunk.substr(times + 1))) {
         return true;
@@ -57,9 +57,9 @@ bool is_border(std::string_view text, std::string_view hole) {
     }
     if (text.starts_with("# ---") || text.starts_with("# ===")) return only(text, "# -=");
     if (hole == "+" || hole == "=" || !only(text, "+-=|: \t")) return false;
-    const bool drawn = text.find("--") != nowhere || text.find("+-") != nowhere ||
-                       text.find(":-") != nowhere || text.find("-:") != nowhere;
-    return text.find("==") != nowhere || (drawn && text.find_first_of("+|") != nowhere);
+    const bool drawn = text.find("--") != not_found || text.find("+-") != not_found ||
+                       text.find(":-") != not_found || text.find("-:") != not_found;
+    return text.find("==") != not_found || (drawn && text.find_first_of("+|") != not_found);
 }
 
 // Skipping a row because of one stray word in it would silently change the board.
@@ -75,7 +75,7 @@ bool is_mostly_cells(std::string_view text, const std::vector<std::string_view>&
                        (is_letter(c) && to_lower(c) != 'x' && to_lower(c) != 'o');
             });
             const auto drawn = std::ranges::count_if(
-                piece, [](char c) { return std::string_view(".0xXoO_").find(c) != nowhere; });
+                piece, [](char c) { return std::string_view(".0xXoO_").find(c) != not_found; });
             if (pieces.size() == 1 && letters > 0 && drawn > letters) return true;
         } else if (!only(piece, "#*-=/%:")) {
             ++cells;
@@ -89,7 +89,7 @@ bool is_mostly_cells(std::string_view text, const std::vector<std::string_view>&
 std::string without_wrapping(std::string_view text) {
     const std::string_view core = trimmed(text);
     const std::size_t close = core.find_last_of("]}");
-    if (!core.empty() && (core[0] == '[' || core[0] == '{') && close != nowhere &&
+    if (!core.empty() && (core[0] == '[' || core[0] == '{') && close != not_found &&
         only(core.substr(close + 1), ",; ")) {
         text = core.substr(1, close - 1);
     }
@@ -104,7 +104,7 @@ bool starts_with_size(const std::vector<BoardLine>& lines) {
     const std::vector<std::string_view> sides = chunks(lines[0].text, " \t,x");
     const std::vector<std::string_view> cells = chunks(lines[1].text, separators);
     if (sides.size() != 2 || cells.empty()) return false;
-    const bool packed = cells.size() == 1 && lines[0].text.find(' ') != nowhere;
+    const bool packed = cells.size() == 1 && lines[0].text.find(' ') != not_found;
     const auto cols = static_cast<int>(packed ? cells[0].size() : cells.size());
     const auto rows = static_cast<int>(lines.size() - 1);
     const std::pair size(digits_value(sides[0]).value_or(0), digits_value(sides[1]).value_or(0));
@@ -139,7 +139,7 @@ public:
 private:
     void read_line(std::string_view line) {
         const std::string_view core = trimmed(line);
-        if (core.empty() && (line.find('\t') == nowhere)) {
+        if (core.empty() && (line.find('\t') == not_found)) {
             if (line.empty() && rows_in_block_ > 1) parted_ = true;
             if (line.empty()) rows_in_block_ = 0;
             return;
@@ -171,7 +171,7 @@ private:
         const auto closes = std::ranges::count(line, ']') + std::ranges::count(line, '}');
         const std::string_view core = trimmed(line);
         if (!core.starts_with("[[") && !core.starts_with("{{") && !core.ends_with("]]") &&
-            !core.ends_with("}}") && (closes < 2 || line.find("],") == nowhere)) {
+            !core.ends_with("}}") && (closes < 2 || line.find("],") == not_found)) {
             add_row(without_wrapping(line));
             return;
         }
@@ -208,7 +208,7 @@ private:
 
 std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of) {
     std::vector<std::string_view> pieces;
-    for (std::size_t at = text.find_first_not_of(any_of); at != nowhere;) {
+    for (std::size_t at = text.find_first_not_of(any_of); at != not_found;) {
         const std::size_t end = text.find_first_of(any_of, at);
         pieces.push_back(text.substr(at, end - at));
         at = text.find_first_not_of(any_of, end);

@@ -10,32 +10,34 @@
 namespace ktour {
 namespace {
 
-constexpr int side = 48;
+constexpr int cell_side = 48;
 constexpr int least_panel_width = 240;
 constexpr std::string_view path_colour = "#27567f";
 constexpr std::string_view start_colour = "#1b7f4b";
 constexpr std::string_view end_colour = "#7a3fa8";
 constexpr std::string_view fault_colour = "#d0261c";
 
-constexpr int centre(int index) { return index * side + side / 2; }
+constexpr int centre(int index) { return index * cell_side + cell_side / 2; }
 
 std::string board(const Drawing& drawing) {
     std::string dark_squares;
     for (int row = 0; row < drawing.rows; ++row) {
         // As in chess, a1 is dark.
         for (int col = (drawing.rows - 1 - row) % 2; col < drawing.cols; col += 2) {
-            dark_squares += fmt::format("M{0} {1}h{2}v{2}h-{2}z", col * side, row * side, side);
+            dark_squares +=
+                fmt::format("M{0} {1}h{2}v{2}h-{2}z", col * cell_side, row * cell_side, cell_side);
         }
     }
-    const int width = drawing.cols * side;
-    const int height = drawing.rows * side;
+    const int width = drawing.cols * cell_side;
+    const int height = drawing.rows * cell_side;
     std::string out = svg::cell({0, 0}, width, height, "#f7f0e1");
     out += fmt::format("<path d=\"{}\" fill=\"#e2d0ae\"/>\n", dark_squares);
-    for (const Square square : drawing.holes) out += svg::hole(square, side, side);
-    for (const Square square : drawing.faults) out += svg::cell(square, side, side, "#f5a59c");
+    for (const Square square : drawing.holes) out += svg::hole(square, cell_side, cell_side);
+    for (const Square square : drawing.faults)
+        out += svg::cell(square, cell_side, cell_side, "#f5a59c");
     out += fmt::format("<rect width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#a8946c\"/>\n",
                        width, height);
-    return out + svg::coordinates(drawing.rows, drawing.cols, side, side);
+    return out + svg::coordinates(drawing.rows, drawing.cols, cell_side, cell_side);
 }
 
 std::string segment(Square from, Square to) {
@@ -108,8 +110,8 @@ struct Slot {
 Slot slot_for(std::span<const Panel> panels) {
     Slot slot;
     for (const Panel& panel : panels) {
-        slot.width = std::max(slot.width, panel.drawing.cols * side + 2 * svg::margin);
-        slot.board_height = std::max(slot.board_height, panel.drawing.rows * side);
+        slot.width = std::max(slot.width, panel.drawing.cols * cell_side + 2 * svg::margin);
+        slot.board_height = std::max(slot.board_height, panel.drawing.rows * cell_side);
     }
     std::size_t lines = 0;
     for (const Panel& panel : panels) {
@@ -143,20 +145,20 @@ std::string sheet_svg(std::span<const Panel> panels) {
     std::string body;
     int index = 0;
     for (const auto& [drawing, caption] : panels) {
-        const int width = drawing.cols * side;
+        const int width = drawing.cols * cell_side;
         body += fmt::format("<g transform=\"translate({} {})\">\n",
                             index % across * slot.width + (slot.width - width) / 2,
                             index / across * slot.height + svg::margin * 2 / 3);
         body += picture(drawing, roomy || has_fault(drawing));
         body += svg::caption(svg::caption_lines(caption, slot.width - 16), width / 2.0,
-                             drawing.rows * side + svg::margin,
+                             drawing.rows * cell_side + svg::margin,
                              has_fault(drawing) ? fault_colour : svg::ink);
         body += "</g>\n";
         ++index;
     }
     const std::string title =
         panels.size() == 1 ? panels.front().caption : fmt::format("{} tours", panels.size());
-    return svg::document(across * slot.width, std::max(down * slot.height, side),
+    return svg::document(across * slot.width, std::max(down * slot.height, cell_side),
                          roomy ? 1.25 : 0.75, title, body);
 }
 

@@ -10,7 +10,7 @@ const char* const moves = "a4 b2 c4 a3 b1 c3 a2 b4 c2 a1 b3 c1";
 const char* const ring = "1 4 7\n6 # 2\n3 8 5\n";
 
 /// Every verdict, or the reason that the input was refused.
-std::string outcome(const std::string& text, const VerifyOptions& options = {}) {
+std::string verdicts_of(const std::string& text, const VerifyOptions& options = {}) {
     try {
         std::string all;
         for (const Verdict& verdict : verdicts(text, options)) {
@@ -34,7 +34,8 @@ TEST(Verifier, AcceptsTheSampleTours) {
     int checked = 0;
     for (std::string row; std::getline(table, row);) {
         if (row.find("\tverify FILE\t0\t") == std::string::npos) continue;
-        EXPECT_EQ(outcome(sample(row.substr(0, row.find('\t')))), row.substr(row.rfind('\t') + 1))
+        EXPECT_EQ(verdicts_of(sample(row.substr(0, row.find('\t')))),
+                  row.substr(row.rfind('\t') + 1))
             << row;
         ++checked;
     }
@@ -42,11 +43,12 @@ TEST(Verifier, AcceptsTheSampleTours) {
 }
 
 TEST(Verifier, NamesTheFaultsOfTheSamples) {
-    EXPECT_EQ(outcome(sample("tours/bad-move.txt")),
+    EXPECT_EQ(verdicts_of(sample("tours/bad-move.txt")),
               "not a tour: step 11 to 12 is no knight's move (a2 to e3)");
-    EXPECT_EQ(outcome(sample("tours/repeated-number.txt")),
+    EXPECT_EQ(verdicts_of(sample("tours/repeated-number.txt")),
               "not a tour: 7 appears twice, 17 is missing");
-    EXPECT_EQ(outcome(sample("tours/short-row.txt")), "not a tour: row 3 is short, 25 is missing");
+    EXPECT_EQ(verdicts_of(sample("tours/short-row.txt")),
+              "not a tour: row 3 is short, 25 is missing");
 }
 
 TEST(Verifier, ReadsGridsAsPeopleWriteThem) {
@@ -79,14 +81,14 @@ TEST(Verifier, ReadsGridsAsPeopleWriteThem) {
              "int tour[4][3] = {\n{1, 8, 3},\n{4, 11, 6},\n{7, 2, 9},\n{10, 5, 12},\n};",
              "{\"grid\": [[1,8,3],[4,11,6],[7,2,9],[10,5,12]]}",
          }) {
-        EXPECT_EQ(outcome(text), "open tour of 4x3") << text;
+        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << text;
     }
 }
 
 TEST(Verifier, ReadsWideEncodings) {
     for (int form = 0; form < 8; ++form) {
         const std::string text = widened(grid, form < 4 ? 2 : 4, form % 2 == 1, form % 4 < 2);
-        EXPECT_EQ(outcome(text), "open tour of 4x3") << form;
+        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << form;
     }
 }
 
@@ -94,10 +96,10 @@ TEST(Verifier, ReadsMoveListsAsPeopleWriteThem) {
     const std::string names = moves;
     for (const char* separator :
          {"\n", "\n\n", ",", ";", "-", " \x96 ", "→", " => ", " to ", " N"}) {
-        EXPECT_EQ(outcome(replaced(names, " ", separator)), "open tour of 4x3") << separator;
+        EXPECT_EQ(verdicts_of(replaced(names, " ", separator)), "open tour of 4x3") << separator;
     }
-    EXPECT_EQ(outcome("Tour 1: " + names + "."), "open tour of 4x3");
-    EXPECT_EQ(outcome("1. a4 2. b2 3.c4 a3\nb1 c3 a2 b4\nc2 a1 b3 c1"), "open tour of 4x3");
+    EXPECT_EQ(verdicts_of("Tour 1: " + names + "."), "open tour of 4x3");
+    EXPECT_EQ(verdicts_of("1. a4 2. b2 3.c4 a3\nb1 c3 a2 b4\nc2 a1 b3 c1"), "open tour of 4x3");
     const std::string pairs = "0,0 2,1 0,2 1,0 3,1 1,2 2,0 0,1 2,2 3,0 1,1 3,2";
     for (const std::string& text : std::vector<std::string>{
              pairs,
@@ -110,18 +112,18 @@ TEST(Verifier, ReadsMoveListsAsPeopleWriteThem) {
              "(" + replaced(pairs, " ", ") - (") + ")",
              "1,1 3,2 1,3 2,1 4,2 2,3 3,1 1,2 3,3 4,1 2,2 4,3",
          }) {
-        EXPECT_EQ(outcome(text), "open tour of 4x3") << text;
+        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << text;
     }
 }
 
 TEST(Verifier, TellsToursApart) {
     const std::string plain = grid;
     const std::string two = "open tour of 4x3, then open tour of 4x3";
-    EXPECT_EQ(outcome(plain + "-----\n" + plain), two);
-    EXPECT_EQ(outcome(plain + "Tour 2\n" + plain), two);
-    EXPECT_EQ(outcome(plain + moves), two);
-    EXPECT_EQ(outcome(replaced(plain + plain, "\n", "\n\n")), two);
-    EXPECT_EQ(outcome(replaced(plain, "11", "99") + "\n" + plain),
+    EXPECT_EQ(verdicts_of(plain + "-----\n" + plain), two);
+    EXPECT_EQ(verdicts_of(plain + "Tour 2\n" + plain), two);
+    EXPECT_EQ(verdicts_of(plain + moves), two);
+    EXPECT_EQ(verdicts_of(replaced(plain + plain, "\n", "\n\n")), two);
+    EXPECT_EQ(verdicts_of(replaced(plain, "11", "99") + "\n" + plain),
               "not a tour: 99 is past the last step, 11 is missing, then open tour of 4x3");
     EXPECT_EQ(verdicts("Title\n" + plain + "\n" + plain).at(1).line, 7);
 }
@@ -135,51 +137,54 @@ TEST(Verifier, StopsWhenAskedTo) {
 
 TEST(Verifier, TakesOnlyDeclaredHoles) {
     const std::string closed = "closed tour of 3x3 with 1 hole";
-    EXPECT_EQ(outcome(ring), closed);
+    EXPECT_EQ(verdicts_of(ring), closed);
     for (const char* mark : {".", "-1", "x", "-"}) {
-        EXPECT_TRUE(mentions(outcome(replaced(ring, "#", mark)), "not a tour: b2 has no step"));
-        EXPECT_EQ(outcome(replaced(ring, "#", mark), {ring_board()}), closed);
+        EXPECT_TRUE(mentions(verdicts_of(replaced(ring, "#", mark)), "not a tour: b2 has no step"));
+        EXPECT_EQ(verdicts_of(replaced(ring, "#", mark), {ring_board()}), closed);
     }
     const std::string list = "a3 c2 a1 b3 c1 a2 c3 b1";
-    EXPECT_TRUE(mentions(outcome(list), "not a tour: b2 is missing from 3x3"));
-    EXPECT_EQ(outcome(list, {ring_board()}), closed);
+    EXPECT_TRUE(mentions(verdicts_of(list), "not a tour: b2 is missing from 3x3"));
+    EXPECT_EQ(verdicts_of(list, {ring_board()}), closed);
 }
 
 TEST(Verifier, ChecksTheOptions) {
-    EXPECT_TRUE(mentions(outcome(ring, {Board(3, 3)}), "b2 is left out"));
-    EXPECT_TRUE(mentions(outcome(grid, {Board(3, 4)}), "spans 4x3, but the board is 3x4"));
+    EXPECT_TRUE(mentions(verdicts_of(ring, {Board(3, 3)}), "b2 is left out"));
+    EXPECT_TRUE(mentions(verdicts_of(grid, {Board(3, 4)}), "spans 4x3, but the board is 3x4"));
     Board holed(4, 3);
     holed.add_hole({3, 2});
-    EXPECT_TRUE(mentions(outcome(grid, {holed}), "step 12 is on the hole c1"));
+    EXPECT_TRUE(mentions(verdicts_of(grid, {holed}), "step 12 is on the hole c1"));
     Board clued(4, 3);
     clued.add_clue({0, 0}, 1);
-    EXPECT_EQ(outcome(moves, {clued}), "open tour of 4x3");
+    EXPECT_EQ(verdicts_of(moves, {clued}), "open tour of 4x3");
     clued.add_clue({0, 1}, 7);
     EXPECT_TRUE(
-        mentions(outcome(moves, {clued}), "b4 is step 8 counting from 1, but its clue is 7"));
-    EXPECT_TRUE(mentions(outcome(grid, {.must_close = true}), "does not close: c1 to a4"));
-    EXPECT_TRUE(mentions(outcome(grid, {.piece = {1, 3}}), "no camel's move"));
-    EXPECT_EQ(outcome("1 2", {.piece = {0, 1}}), "open tour of 1x2");
-    EXPECT_TRUE(mentions(outcome(std::string(moves) + " b3"), "b3 is visited at steps 11 and 13"));
+        mentions(verdicts_of(moves, {clued}), "b4 is step 8 counting from 1, but its clue is 7"));
+    EXPECT_TRUE(mentions(verdicts_of(grid, {.must_close = true}), "does not close: c1 to a4"));
+    EXPECT_TRUE(mentions(verdicts_of(grid, {.piece = {1, 3}}), "no camel's move"));
+    EXPECT_EQ(verdicts_of("1 2", {.piece = {0, 1}}), "open tour of 1x2");
+    EXPECT_TRUE(
+        mentions(verdicts_of(std::string(moves) + " b3"), "b3 is visited at steps 11 and 13"));
 }
 
 TEST(Verifier, RefusesWhatItCannotRead) {
-    EXPECT_EQ(outcome(""), "in.txt: the file is empty");
-    EXPECT_TRUE(mentions(outcome("Nothing here\n42\n"), "no tour found"));
-    EXPECT_TRUE(mentions(outcome(std::string("\x7f"
-                                             "ELF\2\1\1\0",
-                                             8)),
+    EXPECT_EQ(verdicts_of(""), "in.txt: the file is empty");
+    EXPECT_TRUE(mentions(verdicts_of("Nothing here\n42\n"), "no tour found"));
+    EXPECT_TRUE(mentions(verdicts_of(std::string("\x7f"
+                                                 "ELF\2\1\1\0",
+                                                 8)),
                          "binary"));
-    EXPECT_TRUE(mentions(outcome(replaced(sample("tours/plain.txt"), "14", "1A")), "line 3: "));
-    EXPECT_TRUE(mentions(outcome(replaced(grid, "12", "12.5")), "line 4: "));
-    EXPECT_TRUE(mentions(outcome(replaced(moves, "a2", "oops")), "'oops' is no step"));
-    EXPECT_TRUE(mentions(outcome(std::string(moves) + "\nb3 again"), "line 2: this looks like"));
-    EXPECT_TRUE(mentions(outcome("[[1,8,3],[4,11"), "never closed"));
-    EXPECT_TRUE(mentions(outcome("a1 zz99999"), "the limit is 1000000 squares"));
-    EXPECT_TRUE(mentions(outcome(std::string(17 << 20, '1')), "longer than 16 MiB"));
-    EXPECT_TRUE(mentions(outcome(R"({"format":2,"rows":1})"), "only format 1"));
-    EXPECT_TRUE(mentions(outcome(R"({"format":1,"rows":1,"cols":1,"moves":["a1")"), "cut short"));
-    EXPECT_TRUE(mentions(outcome("tour,a1,b1\n1,1\n"), "line 2: the row has 1 squares"));
+    EXPECT_TRUE(mentions(verdicts_of(replaced(sample("tours/plain.txt"), "14", "1A")), "line 3: "));
+    EXPECT_TRUE(mentions(verdicts_of(replaced(grid, "12", "12.5")), "line 4: "));
+    EXPECT_TRUE(mentions(verdicts_of(replaced(moves, "a2", "oops")), "'oops' is no step"));
+    EXPECT_TRUE(
+        mentions(verdicts_of(std::string(moves) + "\nb3 again"), "line 2: this looks like"));
+    EXPECT_TRUE(mentions(verdicts_of("[[1,8,3],[4,11"), "never closed"));
+    EXPECT_TRUE(mentions(verdicts_of("a1 zz99999"), "the limit is 1000000 squares"));
+    EXPECT_TRUE(mentions(verdicts_of(std::string(17 << 20, '1')), "longer than 16 MiB"));
+    EXPECT_TRUE(mentions(verdicts_of(R"({"format":2,"rows":1})"), "only format 1"));
+    EXPECT_TRUE(
+        mentions(verdicts_of(R"({"format":1,"rows":1,"cols":1,"moves":["a1")"), "cut short"));
+    EXPECT_TRUE(mentions(verdicts_of("tour,a1,b1\n1,1\n"), "line 2: the row has 1 squares"));
 }
 
 }  // namespace

@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED)
+
+add_executable(kernels kernels.cpp)
+ktour_compiler_settings(kernels)
+target_compile_options(kernels PRIVATE -O3)
+target_link_libraries(kernels PRIVATE ktour_internal ktour_formats benchmark::benchmark_main)

@@ -1,0 +1,150 @@
+#include <gtest/gtest.h>
+
+#include "count/checkpoint.hpp"
+#include "run/checkpoint_file.hpp"
+#include "support/problems.hpp"
+#include "support/process.hpp"
+
+namespace ktour::test {
+namespace {
+
+/// Files that released programs wrote. They never change, and every build must finish them.
+std::string stored(const std::string& name) { return read_file(KTOUR_DATA "/format-1/" + name); }
+
+Checkpoint peek(const std::filesystem::path& path) {
+    return checkpoint_from_text(CheckpointFile(path).found().value(), "");
+}
+
+void expect_refusal(const Job& job, const std::string& cause) {
+    const std::string before = read_file(job.options.checkpoint);
+    try {
+        (void)run_job(job);
+        ADD_FAILURE() << "no refusal for: " << cause;
+    } catch (const Error& error) {
+        EXPECT_TRUE(contains(error.what(), cause)) << error.what();
+    }
+    EXPECT_TRUE(read_file(job.options.checkpoint) == before);
+}
+
+TEST(Checkpoint, StoredFilesOfEveryFormatResume) {
+    const Folder folder;
+    for (const auto& [name, count] : std::map<std::string, std::string>{
+             {"search.checkpoint", "55488142"},
+             {"search-deep.checkpoint", "55488142"},
+             {"naive.checkpoint", "1728"},
+             {"clues.checkpoint", "0"},
+             {"sweep.checkpoint", "534852062807466925252"},
+             {"sweep-even.checkpoint", "4314151246752166099728445868"},
+             {"by-start.checkpoint", "36122108"},
+             {"finished.checkpoint", "1245"}}) {
+        write_file(folder / name, stored(name));
+        const Checkpoint checkpoint = peek(folder / name);
+        EXPECT_EQ(checkpoint.current.has_value(), name != "finished.checkpoint") << name;
+        const Report report = run_job({checkpoint.subject, {.checkpoint = folder / name}});
+        EXPECT_EQ(report.answer.value().count.get_str(), count) << name;
+        EXPECT_GE(report.wall, checkpoint.wall);
+    }
+}
+
+/// Stops each run as soon as it has got anywhere, and goes on with other threads and memory.
+Report in_many_runs(Job job, int& runs) {
+    Random random(11);
+    for (runs = 1;; ++runs) {
+        class Stopper final : public Observer {
+        public:
+            void progress(const Status& status) override {
+                if (status.phase != Status::Phase::planning && ++ticks > patience)
+                    source.request_stop();
+            }
+            int ticks = 0;
+            int patience = 0;
+            std::stop_source source;
+        } stopper;
+        stopper.patience = runs / 2;
+        job.options.stop = stopper.source.get_token();
+        job.options.threads = between(random, 1, 6);
+        job.options.memory = Bytes{12} << between(random, 20, 23);
+        Report report = run_count(job, stopper);
+        if (report.outcome == Outcome::complete) return report;
+        EXPECT_FALSE(report.answer);
+    }
+}
+
+TEST(Checkpoint, ResumedCountsAndTriesAreThoseOfOneRun) {
+    Problem distinct = closed_tours(6, 12);
+    distinct.convention = Convention::distinct;
+    for (Job job : std::vector<Job>{{{{Board(5, 8)}}, {.method = Method::search}},
+                                    {{closed_tours(6, sanitized ? 7 : 8)}, {.split_depth = 16}},
+                                    {{{Board(6, 6)}, true}, {.method = Method::search}},
+                                    {{{Board(6, 8)}}, {.method = Method::sweep}},
+                                    {{distinct}, {.method = Method::sweep}}}) {
+        SCOPED_TRACE(trace(job.subject.problem));
+        const Report whole = run_job(job);
+        const Folder folder;
+        job.options.checkpoint = folder / "saved";
+        int runs = 0;
+        const Report pieced = in_many_runs(job, runs);
+        EXPECT_GT(runs, 1);
+        EXPECT_EQ(pieced.answer.value().count, whole.answer.value().count);
+        EXPECT_EQ(pieced.answer->by_start, whole.answer->by_start);
+        EXPECT_EQ(pieced.tries, whole.tries);
+        EXPECT_EQ(pieced.tasks, whole.tasks);
+
+        const std::string finished = read_file(folder / "saved");
+        job.options.time_limit = Seconds(0);
+        EXPECT_EQ(run_job(job).answer.value().count, whole.answer->count);
+        EXPECT_EQ(read_file(folder / "saved"), finished);
+    }
+}
+
+TEST(Checkpoint, EveryCutAndFlippedByteIsRefused) {
+    const Folder folder;
+    Random random(12);
+    for (const char* const name :
+         {"search-deep.checkpoint", "sweep.checkpoint", "finished.checkpoint"}) {
+        const std::string good = stored(name);
+        write_file(folder / name, good);
+        const Job job{peek(folder / name).subject, {.threads = 1, .checkpoint = folder / name}};
+        for (std::size_t at = 0; at < good.size();
+             at += at < 700 || at + 1000 > good.size() ? 1 : 499) {
+            write_file(folder / name, good.substr(0, at));
+            expect_refusal(job, name);
+            std::string flipped = good;
+            flipped[at] = static_cast<char>(flipped[at] ^ 1 << random.below(8));
+            write_file(folder / name, flipped);
+            expect_refusal(job, name);
+        }
+    }
+}
+
+TEST(Checkpoint, ForeignFilesAreNamedAndLeftAlone) {
+    const Folder folder;
+    const Job job{{closed_tours(6, 8)}, {.checkpoint = folder / "saved"}};
+    write_file(folder / "saved", "Dear diary,\n");
+    expect_refusal(job, "not a ktour checkpoint");
+    write_file(folder / "saved", "ktour checkpoint 2\nwhatever comes\n");
+    expect_refusal(job, "newer");
+
+    write_file(folder / "saved", stored("search.checkpoint"));
+    const auto changed = [&](auto change) {
+        Job other = job;
+        change(other);
+        return other;
+    };
+    expect_refusal(changed([](Job& other) { other.subject.problem.closure = Closure::open; }),
+                   "another problem");
+    expect_refusal(changed([](Job& other) { other.subject.problem.board.add_hole({2, 2}); }),
+                   "another problem");
+    expect_refusal(changed([](Job& other) { other.shard = {1, 2}; }), "shard 1/2");
+    expect_refusal(changed([](Job& other) { other.options.method = Method::sweep; }),
+                   "another method");
+    expect_refusal(changed([](Job& other) { other.options.split_depth = 19; }),
+                   "another split depth");
+    expect_refusal(changed([&](Job& other) { other.options.checkpoint = folder / "no/such"; }),
+                   "cannot write");
+    const CheckpointFile held(folder / "saved");
+    expect_refusal(job, "in use");
+}
+
+}  // namespace
+}  // namespace ktour::test

@@ -1,0 +1,103 @@
+#include "sweep/sweep.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/problems.hpp"
+
+namespace ktour::test {
+namespace {
+
+template <class Word>
+void check_round_trip(std::uint64_t bits, int growth_bits, gmp_randclass& random) {
+    constexpr std::size_t count = 15;
+    const CounterFormat format = CounterFormat::choose(bits, growth_bits);
+    const std::size_t width = (bits + 7) / 8;
+    std::vector<BigCount> values;
+    std::vector<std::byte> packed(count * width + word_slack, std::byte{0xff});
+    std::fill_n(packed.begin(), count * width, std::byte{0});
+    for (std::size_t r = 0; r < count; ++r) {
+        values.emplace_back(r == 7 ? BigCount((BigCount(1) << bits) - 1) : random.get_z_bits(bits));
+        mpz_export(&packed[r * width], nullptr, -1, 1, 0, 0, values.back().get_mpz_t());
+    }
+    std::vector<Word> words(count * format.limbs);
+    std::vector<Word> spare(words.size());
+    unpack<false>(words.data(), packed.data(), count, width, format);
+    for (Word& word : words) word <<= growth_bits;
+    const std::uint64_t grown = settle_carries(words.data(), count, format);
+    ASSERT_EQ(grown, bits + growth_bits);
+    const std::size_t new_width = (grown + 7) / 8;
+    const auto bytes = pack(words.data(), spare.data(), count, new_width, format);
+    for (std::size_t r = 0; r < count; ++r) {
+        BigCount value;
+        mpz_import(value.get_mpz_t(), new_width, -1, 1, 0, 0, &bytes[r * new_width]);
+        EXPECT_EQ(value, values[r] << growth_bits);
+    }
+}
+
+TEST(Sweep, CountersOfEveryWidthSurviveTheMostGrowth) {
+    gmp_randclass random(gmp_randinit_default);
+    for (std::uint64_t bits = 1; bits <= 300; ++bits) {
+        for (const int growth : {0, 5, 14, 23, 40}) {
+            SCOPED_TRACE(testing::Message() << bits << " bits and " << growth);
+            if (CounterFormat::choose(bits, growth).word_bytes == 4) {
+                check_round_trip<std::uint32_t>(bits, growth, random);
+            } else {
+                check_round_trip<std::uint64_t>(bits, growth, random);
+            }
+        }
+    }
+}
+
+// Wazir cycles of a board of 3 by 2n number 2^(n-1), so each length crosses another width.
+TEST(Sweep, CountsPassThroughEveryWidthExactly) {
+    for (int half = 1; half <= 400; half += half < 140 ? 1 : 37) {
+        const Problem problem{Board(3, 2 * half), {0, 1}, Closure::closed};
+        EXPECT_EQ(count_by(problem, Method::sweep, 1 + half % 8), BigCount(1) << (half - 1))
+            << half;
+    }
+}
+
+TEST(Sweep, LongStripsAgreeFromBothEnds) {
+    Problem problem{Board(4, 150)};
+    problem.from = Square{0, 3};
+    problem.to = Square{3, 141};
+    const BigCount count = count_by(problem, Method::sweep);
+    EXPECT_GT(mpz_sizeinbase(count.get_mpz_t(), 2), 256U);
+    problem.from = Square{3, 146};
+    problem.to = Square{0, 8};
+    EXPECT_EQ(count_by(problem, Method::sweep, 3), count);
+}
+
+TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
+    const Question question = make_question(closed_tours(6, 6));
+    Arena arena(2);
+    const Halt never;
+    const SweepLimits limits{1 << 30, default_scratch(), 2};
+    SweepPlan plan(make_route(choose_itinerary(tour_graph(question), *question.graph)),
+                   {.memory = limits.memory});
+    ASSERT_TRUE(plan.make(arena, never));
+    const auto result_from = [&](std::byte first_counter) {
+        const BlockHeader header{Profile(), Residue(1), 2};
+        std::vector<std::byte> bytes(sizeof header + 1, first_counter);
+        std::memcpy(bytes.data(), &header, sizeof header);
+        Sweep sweep(plan, limits, arena, never);
+        std::size_t at = 0;
+        sweep.load({0, bytes.size(), 0}, [&](std::span<std::byte> out) {
+            std::memcpy(out.data(), &bytes[std::exchange(at, at + out.size())], out.size());
+        });
+        sweep.advance(never);
+        return sweep.result().cycles;
+    };
+    EXPECT_EQ(result_from(std::byte{1}), 9862);
+    EXPECT_THROW(result_from(std::byte{3}), Error);
+}
+
+TEST(Sweep, RefusesWhatIsOutOfReach) {
+    EXPECT_THROW(count_by({Board(14, 14)}, Method::automatic), OutOfReach);
+    EXPECT_THROW(count_by({Board(40, 40)}, Method::sweep), OutOfReach);
+    EXPECT_THROW((void)run_job({{{Board(7, 7)}}, {.method = Method::sweep, .memory = 1 << 20}}),
+                 OutOfReach);
+}
+
+}  // namespace
+}  // namespace ktour::test

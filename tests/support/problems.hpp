@@ -1,0 +1,50 @@
+// Problems for tests, and short ways to count and list them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "count/job.hpp"
+#include "run/random.hpp"
+
+namespace ktour::test {
+
+/// Whether this build has a sanitizer, and runs some ten times slower.
+inline constexpr bool sanitized = KTOUR_SANITIZED != 0;
+
+/// How many rounds of a property test to run.
+constexpr int rounds(int full) { return sanitized ? full / 5 : full; }
+
+struct Published {
+    Problem problem;
+    BigCount count;
+};
+
+/// All of data/published-counts.tsv.
+[[nodiscard]] const std::vector<Published>& published_counts();
+
+[[nodiscard]] Problem closed_tours(int rows, int cols);
+[[nodiscard]] Problem transposed(const Problem& problem);
+/// All of a problem on one line, for a failure's message.
+[[nodiscard]] std::string trace(const Problem& problem);
+
+[[nodiscard]] Report run_job(const Job& job);
+[[nodiscard]] BigCount count_by(const Problem& problem, Method method, int threads = 2);
+
+using Tours = std::vector<std::vector<Square>>;
+
+/// Sorted.
+[[nodiscard]] Tours list_by(const Problem& problem, const Options& options);
+
+/// Judged by arithmetic on the squares, with no use of the engine.
+[[nodiscard]] bool is_wanted_tour(const Problem& problem, const std::vector<Square>& tour);
+
+[[nodiscard]] int between(Random& random, int least, int most);
+
+/// A board small enough for the naive method, often with holes, symmetric or not, and a leaper that
+/// usually has tours on it. It has a random closure, and no ends.
+[[nodiscard]] Problem random_board_problem(Random& random);
+/// Adds random ends, or else a random convention.
+void add_ends_or_convention(Problem& problem, Random& random);
+
+}  // namespace ktour::test
