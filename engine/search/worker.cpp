@@ -8,7 +8,7 @@ namespace {
 /// Even a single task is taken in about this many pieces, so that the percentage moves.
 constexpr double progress_pieces = 1024;
 /// Under one stem, tiny tasks share a receipt until it holds this many tries.
-constexpr Wide tries_per_receipt = 1 << 20;
+constexpr Wide tries_per_receipt = 1 << 12;
 
 }  // namespace
 

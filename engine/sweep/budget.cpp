@@ -38,16 +38,16 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
 
     // Half-empty pages, one for each bin of two layers, may waste a small part of the memory.
     const double for_tails = std::min(usable / 10, size.largest_layer / 4);
-    const double wanted_bins = std::max(size.largest_layer / (1 << 18), 32.0 * limits.threads);
-    const double bins =
-        std::max(least_bins, std::min({wanted_bins, 2048.0, for_tails / (8 * least_page)}));
+    const double wanted_bins =
+        std::min(2048.0, std::max(size.largest_layer / (1 << 18), 32.0 * limits.threads));
+    const double bins = std::max(least_bins, std::min(wanted_bins, for_tails / (8 * least_page)));
     budget.bins = static_cast<std::size_t>(bins);
     budget.page_size = std::bit_floor(
         static_cast<Bytes>(std::clamp(for_tails / (2 * bins), least_page, double{1 << 20})));
     const double tails = 2 * bins * static_cast<double>(budget.page_size);
 
     // A bin of many small chunks is copied whole into the workspace.
-    const double bin = size.largest_chunk + std::min(1.0, 4 / bins) * size.largest_layer;
+    const double bin = size.largest_chunk + 4 * size.largest_layer / wanted_bins;
     // While one layer turns into the next, the two together outgrow either by a little.
     const double layers = 1.15 * size.largest_layer + tails;
     const double fixed = size.plan + overhead(std::min(memory, 8 * (layers + bin)), limits.threads);

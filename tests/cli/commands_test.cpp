@@ -157,20 +157,16 @@ TEST(Commands, SelftestEstimateAndVersionRun) {
 }
 
 TEST(Commands, EveryFlagInTheHelpIsInTheManualsAndTheDocs) {
-    expect_output(R"(manuals=$(dirname "$(command -v ktour)")/cli
-        for command in count list table estimate verify merge selftest;
-    do
-            for
-                flag in $(ktour $command-- help | grep - oE '^  (-., |    )--[a-z-]+' | cut - c7 -);
-    do
-                for
-                    file in "$manuals" / { ktour.1, ktour.bash, _ktour }
-    "$data" /../../ docs / usage.md;
-    do
-        tr - d '\\' < "$file" | grep - e "$flag" > / dev / null || echo
-            "$flag is not in $file" done done done source
-            "$manuals/ktour.bash" COMP_WORDS = (ktour list-- format b)COMP_CWORD = 3;
-    _ktour; echo "${COMPREPLY[@]}")",
+    expect_output(R"sh(manuals=$(dirname "$(command -v ktour)")/cli
+        for command in count list table estimate verify merge selftest; do
+            for flag in $(ktour $command --help | grep -oE '^  (-., |    )--[a-z-]+' | cut -c7-); do
+                for file in "$manuals"/{ktour.1,ktour.bash,_ktour} "$data"/../../docs/usage.md; do
+                    tr -d '\\' <"$file" | grep -e "$flag" >/dev/null || echo "no $flag in $file"
+                done
+            done
+        done
+        source "$manuals/ktour.bash"
+        COMP_WORDS=(ktour list --format b) COMP_CWORD=3; _ktour; echo "${COMPREPLY[@]}")sh",
                   "boxed\n");
 }
 

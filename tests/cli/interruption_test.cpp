@@ -43,7 +43,7 @@ void kill_repeatedly(const std::string& arguments, const std::string& count) {
 TEST(Interruption, AKilledSearchResumes) { kill_repeatedly("6x8 --closed -d 12", "55488142\n"); }
 
 TEST(Interruption, AKilledSweepThatSpillsResumes) {
-    kill_repeatedly("6x12 --undirected --memory 12M --scratch .", "763955912402146956\n");
+    kill_repeatedly("6x19 --closed --memory 10M --scratch .", "4314151246752166099728445868\n");
 }
 
 TEST(Interruption, ASignalSavesSaysHowFarAndEndsByThatSignal) {
@@ -79,8 +79,9 @@ TEST(Interruption, AStalledReaderDoesNotHoldUpAStop) {
 }
 
 TEST(Interruption, AFullDiskIsAnErrorAndNeverACount) {
-    for (const std::string command : {"ktour list 6x6 >/dev/full", "ktour count 5x5 >/dev/full",
-                                      "ulimit -f 64; ktour count 6x12 --memory 12M --scratch ."}) {
+    for (const std::string command :
+         {"ktour list 6x6 >/dev/full", "ktour count 5x5 >/dev/full",
+          "ulimit -f 64; ktour count 6x19 --closed --memory 10M --scratch ."}) {
         const Ended ended = shell(command);
         EXPECT_EQ(ended.status, 2) << command;
         EXPECT_EQ(ended.out, "");

@@ -28,15 +28,15 @@ void expect_refusal(const Job& job, const std::string& cause) {
 
 TEST(Checkpoint, StoredFilesOfEveryFormatResume) {
     const Folder folder;
-    for (const auto& [name, count] : std::map<std::string, std::string>{
-             {"search.checkpoint", "55488142"},
-             {"search-deep.checkpoint", "55488142"},
-             {"naive.checkpoint", "1728"},
-             {"clues.checkpoint", "0"},
-             {"sweep.checkpoint", "534852062807466925252"},
-             {"sweep-even.checkpoint", "4314151246752166099728445868"},
-             {"by-start.checkpoint", "36122108"},
-             {"finished.checkpoint", "1245"}}) {
+    for (const auto& [name, count] :
+         std::map<std::string, std::string>{{"search.checkpoint", "55488142"},
+                                            {"search-deep.checkpoint", "779938932"},
+                                            {"naive.checkpoint", "1728"},
+                                            {"clues.checkpoint", "218892"},
+                                            {"sweep.checkpoint", "534852062807466925252"},
+                                            {"sweep-even.checkpoint", "239187240144"},
+                                            {"by-start.checkpoint", "36122108"},
+                                            {"finished.checkpoint", "1245"}}) {
         write_file(folder / name, stored(name));
         const Checkpoint checkpoint = peek(folder / name);
         EXPECT_EQ(checkpoint.current.has_value(), name != "finished.checkpoint") << name;
@@ -63,7 +63,7 @@ Report in_many_runs(Job job, int& runs) {
         stopper.patience = runs / 2;
         job.options.stop = stopper.source.get_token();
         job.options.threads = between(random, 1, 6);
-        job.options.memory = Bytes{12} << between(random, 20, 23);
+        job.options.memory = Bytes{32} << between(random, 20, 23);
         Report report = run_count(job, stopper);
         if (report.outcome == Outcome::complete) return report;
         EXPECT_FALSE(report.answer);

@@ -2,6 +2,7 @@
 
 #include "count/estimate.hpp"
 #include "search/sampling.hpp"
+#include "search/worker.hpp"
 #include "support/problems.hpp"
 
 namespace ktour::test {
@@ -42,6 +43,42 @@ TEST(Search, TriesDependOnNothingButTheProblem) {
             EXPECT_EQ(report.threads, job.options.threads);
         }
     }
+}
+
+// Only on boards too large for a test does a plan put so many tasks under one stem.
+TEST(Search, AStemGoesOnFromEachOfItsBookmarks) {
+    class HaltingOutbox final : public Outbox {
+    public:
+        explicit HaltingOutbox(Ledger& ledger) : ledger_(ledger) {}
+        void send(Receipt&& receipt) override {
+            ledger_.book(receipt);
+            halt.request();
+        }
+        void send(std::span<const SquareId>) override {}
+        void flush() override {}
+        Halt halt;
+
+    private:
+        Ledger& ledger_;
+    };
+    const Problem problem{Board(5, 7)};
+    const Question question = make_question(problem);
+    const auto tree = make_tree(question, {});
+    TaskPlan plan = plan_tasks(*tree, {}, {.split_depth = 0});
+    plan.split_depth = 9;
+    Ledger ledger(plan.stems.size(), {});
+    std::size_t runs = 0;
+    for (std::size_t stem = 0; stem < plan.stems.size(); ++runs) {
+        HaltingOutbox outbox(ledger);
+        const SearchJob job{question, TreeKind::pruned, *tree, plan, outbox.halt, false};
+        Worker(job, outbox).run(stem, ledger.state().begun[stem]);
+        stem += ledger.done()[stem] ? 1 : 0;
+    }
+    const Report whole = run_job({{problem}, {.split_depth = 9}});
+    EXPECT_GT(runs, 2 * plan.stems.size());
+    EXPECT_EQ(ledger.totals().tours, 1'245'736);
+    EXPECT_EQ(ledger.totals().tries + plan.root_tries.size(), whole.tries);
+    EXPECT_EQ(ledger.totals().tasks, whole.tasks);
 }
 
 TEST(Search, ProofsSettleHopelessCountsWithoutATry) {

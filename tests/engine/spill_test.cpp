@@ -13,10 +13,10 @@ namespace {
 TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
     const Folder scratch;
     int spilled = 0;
-    for (const Problem& problem : {Problem{Board(6, 9)}, closed_tours(6, 40)}) {
+    for (const Problem& problem : {closed_tours(7, 8), closed_tours(6, 19)}) {
         const BigCount expected = count_by(problem, Method::sweep);
         int threads = 0;
-        for (Bytes memory = 3 << 20; memory < 24 << 20; memory += memory / (sanitized ? 2 : 4)) {
+        for (Bytes memory = 7 << 20; memory < 22 << 20; memory += memory / (sanitized ? 3 : 12)) {
             const Options options{.method = Method::sweep,
                                   .threads = 1 + threads++ % 5,
                                   .memory = memory,
@@ -30,7 +30,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
             }
         }
     }
-    EXPECT_GE(spilled, 2);
+    EXPECT_GE(spilled, sanitized ? 2 : 8);
     EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 

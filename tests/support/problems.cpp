@@ -112,7 +112,8 @@ Tours list_by(const Problem& problem, const Options& options) {
         tours.emplace_back(tour.begin(), tour.end());
         return true;
     };
-    if (for_each_tour(problem, keep, options).count != std::to_string(tours.size())) {
+    const Result result = for_each_tour(problem, keep, options);
+    if (result.count != std::to_string(tours.size())) {
         throw Error("a listing's count is not the number of its tours");
     }
     std::ranges::sort(tours);
