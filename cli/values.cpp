@@ -21,12 +21,12 @@ struct Quantity {
 
 /// A plain decimal and what follows it. The number is 0 if there is none.
 Quantity split_quantity(std::string_view text) {
-    const std::size_t length = std::min(text.find_first_not_of("0123456789."), text.size());
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
     Quantity quantity;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + length, quantity.number,
-                                              std::chars_format::fixed);
-    if (error != std::errc() || end != text.data() + length) return {};
-    for (const char c : trimmed(text.substr(length))) quantity.unit += to_lower(c);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(),
+                                              quantity.number, std::chars_format::fixed);
+    if (error != std::errc() || end != digits.data() + digits.size()) return {};
+    for (const char c : trimmed(text.substr(digits.size()))) quantity.unit += to_lower(c);
     return quantity;
 }
 

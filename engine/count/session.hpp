@@ -16,7 +16,7 @@ class Session {
 public:
     /// Checks the options, and opens the checkpoint if one is named. Throws Error if that belongs
     /// to another job.
-    Session(const Job& job, Observer& observer);
+    Session(const Job& of, Observer& watcher);
 
     const Job& job;
     Observer& observer;

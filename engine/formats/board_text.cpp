@@ -44,10 +44,11 @@ bool is_word(std::string_view chunk, std::string_view hole) {
 
 bool is_file_row(const std::vector<std::string_view>& pieces) {
     int col = 0;
-    return pieces.size() > 1 && std::ranges::all_of(pieces, [&col](std::string_view piece) {
-               const int expected = col++;
-               return std::ranges::all_of(piece, is_letter) && file_index(piece) == expected;
-           });
+    for (const std::string_view piece : pieces) {
+        if (!std::ranges::all_of(piece, is_letter) || file_index(piece) != col) return false;
+        ++col;
+    }
+    return pieces.size() > 1;
 }
 
 // A run of dashes alone may be a packed row, which only the rest of the file can tell.

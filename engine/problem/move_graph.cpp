@@ -27,7 +27,7 @@ void MoveGraph::number_squares(const Board& board) {
     corner_ = {places_.front().row, left.col};
     height_ = places_.back().row - corner_.row + 1;
     width_ = right.col - left.col + 1;
-    if (width_ > height_) std::ranges::stable_sort(places_, {}, &Square::col);
+    std::ranges::sort(places_, {}, [this](Square place) { return in_numbering(place); });
 
     ids_.assign(static_cast<std::size_t>(board.rows()) * cols_, -1);
     for (SquareId square = 0; square < size(); ++square) {
@@ -40,7 +40,8 @@ void MoveGraph::connect(const Board& board, Piece piece) {
     for (const int a : {piece.a, -piece.a}) {
         for (const int b : {piece.b, -piece.b}) leaps.insert(leaps.end(), {{a, b}, {b, a}});
     }
-    std::ranges::sort(leaps);
+    // In the order of the squares' numbers, so that each square's moves come out ascending.
+    std::ranges::sort(leaps, {}, [this](Square leap) { return in_numbering(leap); });
     leaps.erase(std::unique(leaps.begin(), leaps.end()), leaps.end());
 
     moves_.resize(places_.size());
@@ -50,7 +51,6 @@ void MoveGraph::connect(const Board& board, Piece piece) {
             const Square to{places_[square].row + leap.row, places_[square].col + leap.col};
             if (board.contains(to) && !board.is_hole(to)) moves.to[moves.count++] = id(to);
         }
-        std::ranges::stable_sort(std::span(moves.to).first(moves.count));
     }
 }
 

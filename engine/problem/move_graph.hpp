@@ -57,6 +57,10 @@ private:
         std::size_t count = 0;
     };
 
+    /// Squares are numbered in the order of this.
+    [[nodiscard]] Square in_numbering(Square place) const {
+        return width_ > height_ ? Square{place.col, place.row} : place;
+    }
     void number_squares(const Board& board);
     void connect(const Board& board, Piece piece);
     void paint();

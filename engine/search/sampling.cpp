@@ -60,6 +60,7 @@ TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind
     };
 
     std::vector<Candidate> candidates;
+    candidates.reserve(tree.roots().size());
     for (std::size_t root = 0; root < tree.roots().size(); ++root) candidates.push_back({root, 0});
     TreeSample sample;
     double weight = 1;

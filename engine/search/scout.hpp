@@ -36,7 +36,7 @@ void scouting_choices(const FragmentRules<Words>& rules, const Fragments<Words>&
     random.shuffle(out);
     // Warnsdorff's rule, left out now and then so that no two descents need be alike.
     if (random.below(8) == 0) return;
-    std::ranges::stable_sort(out, {}, [&](const auto& choice) {
+    std::ranges::sort(out, {}, [&](const auto& choice) {
         return options(choice.first).count() + (node.planes.ends.has(choice.first) ? 1 : 0);
     });
 }
@@ -47,7 +47,7 @@ void scouting_choices(const ClueRules<Words>& rules, const typename ClueRules<Wo
     rules.choices(node, out);
     random.shuffle(out);
     if (random.below(8) == 0) return;
-    std::ranges::stable_sort(out, {}, [&](Clue choice) { return rules.exits(choice, node); });
+    std::ranges::sort(out, {}, [&](Clue choice) { return rules.exits(choice, node); });
 }
 
 template <class Rules>

@@ -15,8 +15,9 @@ inline constexpr int max_slots = 32;
 
 constexpr Slots slot_bit(int slot) { return Slots{1} << slot; }
 
-/// Where each slot goes; -1 for nowhere.
-using SlotMap = std::array<std::int8_t, max_slots>;
+/// Where each slot goes, or `retired`.
+using SlotMap = std::array<std::uint8_t, max_slots>;
+inline constexpr std::uint8_t retired = UINT8_MAX;
 
 class Profile {
 public:

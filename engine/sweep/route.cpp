@@ -124,11 +124,11 @@ private:
     void connect(Leg& leg, const Stretch& stretch, const Stretch& next) const {
         const auto slot_map = [&](const auto& image) {
             SlotMap map;
-            map.fill(-1);
+            map.fill(retired);
             for (const int turn : frontier_) {
-                map[stretch.slot_of(turn)] = static_cast<std::int8_t>(next.slot_of(image(turn)));
+                map[stretch.slot_of(turn)] = static_cast<std::uint8_t>(next.slot_of(image(turn)));
             }
-            map[stretch.slots.size()] = static_cast<std::int8_t>(next.slots.size());
+            map[stretch.slots.size()] = static_cast<std::uint8_t>(next.slots.size());
             return map;
         };
         leg.carried = slot_map([](int turn) { return turn; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "run/digest.hpp"
@@ -102,9 +103,9 @@ void Store::stream(const Bin& bin,
 void Store::release(Bin& bin) {
     const std::lock_guard lock(mutex_);
     // Backwards, so that they are taken again in the order in which they lie.
-    for (auto page = bin.full.rbegin(); page != bin.full.rend(); ++page) {
-        (page->on_disk ? free_disk_ : free_memory_).push_back(page->place);
-        full_in_memory_ -= page->on_disk ? 0 : 1;
+    for (const Page& page : std::views::reverse(bin.full)) {
+        (page.on_disk ? free_disk_ : free_memory_).push_back(page.place);
+        full_in_memory_ -= page.on_disk ? 0 : 1;
     }
     if (bin.tail) free_memory_.push_back(bin.tail->place);
     bin = {};

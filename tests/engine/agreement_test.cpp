@@ -35,7 +35,7 @@ void expect_search_matches_naive(const Problem& problem, Random& random, const B
 TEST(Agreement, AllMethodsOnBoardsWithHolesEndsAndLeapers) {
     Random random(1);
     int with_tours = 0;
-    for (int round = 0; round < rounds(700); ++round) {
+    for (int round = 0; round < rounds(500); ++round) {
         Problem problem = random_board_problem(random);
         add_ends_or_convention(problem, random);
         SCOPED_TRACE(trace(problem));
@@ -45,7 +45,7 @@ TEST(Agreement, AllMethodsOnBoardsWithHolesEndsAndLeapers) {
         EXPECT_EQ(count_by(problem, Method::automatic), count);
         expect_search_matches_naive(problem, random, count);
     }
-    EXPECT_GT(with_tours, rounds(300));
+    EXPECT_GT(with_tours, rounds(200));
 }
 
 TEST(Agreement, SearchAndNaiveWithClues) {

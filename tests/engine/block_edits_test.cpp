@@ -18,8 +18,8 @@ Block random_block(int ends, Random& random) {
     return block;
 }
 
-template <class Map>
-std::uint64_t rank_after(const Pairing& pairing, int ends, int new_ends, Map map) {
+std::uint64_t rank_after(const Pairing& pairing, int ends, int new_ends,
+                         const std::function<int(int)>& map) {
     Pairing result{};
     for (int x = 0; x < ends; ++x) {
         if (map(x) >= 0) result[map(x)] = static_cast<std::int8_t>(map(pairing[x]));
