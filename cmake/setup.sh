@@ -47,7 +47,7 @@ ensure_packages() {
 build() {
     local folder=$1 target=$2
     shift 2
-    [[ -f $folder/CMakeCache.txt ]] || set -- -G Ninja -DCMAKE_UNITY_BUILD=ON "$@"
+    [[ -f $folder/build.ninja || -f $folder/Makefile ]] || set -- -G Ninja -DCMAKE_UNITY_BUILD=ON "$@"
     if (($#)); then
         cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null </dev/null || return 2
     fi

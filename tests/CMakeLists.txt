@@ -7,8 +7,9 @@ add_library(test_support STATIC support/problems.cpp support/process.cpp)
 ktour_compiler_settings(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ktour_internal GTest::gtest)
+string(REPLACE "," " " sanitizers "${KTOUR_SANITIZE}")
 target_compile_definitions(test_support PUBLIC KTOUR_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
-  KTOUR_PROGRAM="$<TARGET_FILE:ktour_cli>" KTOUR_SANITIZED=$<BOOL:${KTOUR_SANITIZE}>)
+  KTOUR_PROGRAM="$<TARGET_FILE:ktour_cli>" KTOUR_SANITIZED=$<BOOL:${sanitizers}>)
 
 # One ctest entry for each suite, so that they run side by side.
 function(ktour_test_program name)
