@@ -71,6 +71,18 @@ ExitCode run(std::span<const std::string> words, Log& log) {
     return run_command(command.command, arguments, log);
 }
 
+/// TBB starts its threads from each other, where nothing can catch a failure to start one.
+[[noreturn]] void report_uncaught() {
+    try {
+        if (const std::exception_ptr error = std::current_exception())
+            std::rethrow_exception(error);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: the run cannot go on: %s\n", error.what());
+        std::_Exit(static_cast<int>(ExitCode::cannot_go_on));
+    }
+    std::abort();
+}
+
 ExitCode run_and_report(std::span<const std::string> words) {
     Log log;
     try {
@@ -91,6 +103,7 @@ ExitCode run_and_report(std::span<const std::string> words) {
 
 int main(int argc, char** argv) try {
     std::ios::sync_with_stdio(false);
+    std::set_terminate(ktour::cli::report_uncaught);
     // A closed pipe and a file size limit then show as failed writes, which are all checked.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

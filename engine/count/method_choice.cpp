@@ -39,20 +39,18 @@ Forecast forecast(const Subject& subject, const Question& question, TreeKind kin
     const Recipe recipe(subject, question, Method::search);
     const auto needs_work = [](const Term& term) { return !term.proof; };
     const auto first = std::ranges::find_if(recipe.terms(), needs_work);
-    if (first == recipe.terms().end()) return {Seconds(0), std::nullopt, std::nullopt};
+    if (first == recipe.terms().end()) return {Seconds(0), Seconds(0)};
     const auto terms = static_cast<double>(std::ranges::count_if(recipe.terms(), needs_work));
 
     Forecast times;
     const Question& part = first->question;
-    if (part.graph->size() <= max_search_squares) {
-        const auto tree = make_tree(part, {.kind = kind});
-        times.search = terms * planning_sample(*tree, part, kind).tries * time_per_try;
-    }
+    if (part.graph->size() > max_search_squares) return times;
+    const auto tree = make_tree(part, {.kind = kind});
+    times.search = terms * planning_sample(*tree, part, kind).tries * time_per_try;
     if (part.shape != Shape::numberings) {
-        times.sweep_cost = choose_itinerary(tour_graph(part), *part.graph).cost;
-        if (!too_large_to_plan(*times.sweep_cost)) {
-            times.sweep =
-                terms * (time_to_start_a_sweep + times.sweep_cost->work() * time_per_counter);
+        const RoughCost cost = choose_itinerary(tour_graph(part), *part.graph).cost;
+        if (!too_large_to_plan(cost)) {
+            times.sweep = terms * (time_to_start_a_sweep + cost.work() * time_per_counter);
         }
     }
     return times;
@@ -68,7 +66,7 @@ MethodChoice choose_method(const Question& question, const Forecast& times) {
         if (*times.search < hopeless) return {Method::search, "the board is too wide for a sweep"};
         return {Method::sweep, "a search would take roughly " + rough(*times.search)};
     }
-    if (*times.search < *times.sweep) {
+    if (*times.search <= *times.sweep) {
         return {Method::search, fmt::format("roughly {} of CPU time, against {} for a sweep",
                                             rough(*times.search), rough(*times.sweep))};
     }

@@ -20,12 +20,11 @@ namespace ktour {
 /// The graph that a sweep counts for a term.
 [[nodiscard]] CycleGraph cycle_graph_of(const Term& term);
 
-/// Rough times on one thread; nothing for a method that cannot do the count at all.
+/// Rough times on one thread; nothing for a method that cannot do the count at all, and nothing
+/// for either on a board that is too large for the search.
 struct Forecast {
     std::optional<Seconds> search;
     std::optional<Seconds> sweep;
-    /// The cost of the dearest term, if the sweep applies at all.
-    std::optional<RoughCost> sweep_cost;
 };
 
 [[nodiscard]] Forecast forecast(const Subject& subject, const Question& question, TreeKind kind);

@@ -25,12 +25,20 @@ std::pair<int, int> place_in_line(Stride stride, int place, int width) {
     return {second ? 1 : 0, second && width % 2 == 0 ? -place : place};
 }
 
+bool goes_by_rows(const MoveGraph& graph, int kind) {
+    return (graph.width() <= graph.height()) == (kind < 8);
+}
+
 }  // namespace
+
+int mean_line(const MoveGraph& graph, int kind) {
+    return graph.size() / (goes_by_rows(graph, kind) ? graph.height() : graph.width());
+}
 
 SquareOrder square_order(const MoveGraph& graph, int kind) {
     const auto stride = static_cast<Stride>(kind % 4);
     const bool backwards = kind / 4 % 2 == 1;
-    const bool by_rows = (graph.width() <= graph.height()) == (kind < 8);
+    const bool by_rows = goes_by_rows(graph, kind);
     const int width = by_rows ? graph.width() : graph.height();
     const int length = by_rows ? graph.height() : graph.width();
 

@@ -21,6 +21,9 @@ using SquareOrder = std::vector<OrderedSquare>;
 
 inline constexpr int square_order_kinds = 16;
 
+/// How many squares a line of that order has, on average.
+[[nodiscard]] int mean_line(const MoveGraph& graph, int kind);
+
 /// One of the orders: by rows or columns, from either end, with four ways to take a line.
 [[nodiscard]] SquareOrder square_order(const MoveGraph& graph, int kind);
 

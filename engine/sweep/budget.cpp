@@ -96,7 +96,7 @@ void check_rough_cost(const RoughCost& cost, const SweepLimits& limits) {
             max_slots));
     }
     constexpr double usual_width = 5;
-    constexpr double margin = 8;
+    constexpr double margin = 3;
     const double layer = usual_width * cost.peak_counters;
     const auto memory = static_cast<double>(limits.memory);
     if (too_large_to_plan(cost) ||

@@ -9,6 +9,9 @@
 namespace ktour {
 namespace {
 
+constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr RoughCost too_wide{max_slots + 1, endless, endless, endless, endless};
+
 /// Returns each vertex's turn.
 std::vector<int> take_turns(Itinerary& plan, const CycleGraph& graph, const MoveGraph& moves,
                             const SquareOrder& order) {
@@ -103,10 +106,7 @@ RoughCost rough_cost(const Itinerary& plan) {
             if (seen[edge.to]++ == 0) frontier.push_back(edge.to);
         }
         cost.frontier = std::max(cost.frontier, static_cast<int>(frontier.size()));
-        if (cost.frontier > max_slots) {
-            cost.counters = cost.peak_counters = std::numeric_limits<double>::infinity();
-            return cost;
-        }
+        if (cost.frontier > max_slots) return too_wide;
         // The two colours must have equally many moves, which about a quarter of the mixes do.
         const bool halved = turn - last_fold <= max_slots / 4;
         add_layer(cost, plan, frontier, seen, halved ? 0.125 : 0.25);
@@ -119,13 +119,16 @@ RoughCost rough_cost(const Itinerary& plan) {
 
 Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves) {
     Itinerary best;
+    best.cost = too_wide;
     for (int kind = 0; kind < square_order_kinds; ++kind) {
+        // Laying out a huge board just to find that out would take minutes.
+        if (mean_line(moves, kind) > 4 * max_slots) continue;
         Itinerary plan;
         plan.needs_odd = graph.needs_odd;
         const std::vector<int> turn_of = take_turns(plan, graph, moves, square_order(moves, kind));
         if (graph.is_board) use_symmetries(plan, moves, turn_of);
         plan.cost = rough_cost(plan);
-        if (kind == 0 || plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
+        if (plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
     }
     return best;
 }

@@ -51,6 +51,7 @@ struct Itinerary {
 };
 
 /// The cheapest order. The same on every machine: checkpoints and shards rest on it.
+/// If every order is too wide, it has no turns and an infinite cost.
 [[nodiscard]] Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves);
 
 }  // namespace ktour

@@ -94,7 +94,7 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
 
 TEST(Sweep, RefusesWhatIsOutOfReach) {
     EXPECT_THROW((void)count_by({Board(14, 14)}, Method::automatic), OutOfReach);
-    EXPECT_THROW((void)count_by({Board(40, 40)}, Method::sweep), OutOfReach);
+    EXPECT_THROW((void)count_by({Board(sanitized ? 200 : 1000, 200)}, Method::sweep), OutOfReach);
     EXPECT_THROW((void)run_job({{{Board(7, 7)}}, {.method = Method::sweep, .memory = 1 << 20}}),
                  OutOfReach);
 }
