@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
+#include "count/json.hpp"
 #include "formats/tour_writer.hpp"
 #include "job_arguments.hpp"
 #include "output.hpp"
@@ -18,18 +19,24 @@ public:
         : Reporter(log, arguments, job, "Listing"),
           options_(job.options),
           writer_(make_tour_writer(format, job.subject.problem.board, job.subject.problem.piece,
-                                   job.subject.problem.closure)) {}
+                                   job.subject.problem.closure)),
+          json_(arguments.has("json")) {}
 
     /// False once output has been dropped.
     bool write(Tour tour) {
+        if (json_) text_ += std::exchange(any_, true) ? "," : json_start;
         writer_->write(tour, text_);
         if (text_.size() >= print_batch) flush();
         return whole_;
     }
 
     /// Whether all that was written has been printed.
-    bool finish() {
+    bool finish(const Job& job, const Report& report) {
         writer_->finish(text_);
+        // The result's own members follow the tours, which could not wait for them.
+        if (json_)
+            text_ += fmt::format("{}],{}\n", any_ ? "" : json_start,
+                                 result_json(job, report).dump().substr(1));
         flush();
         return whole_;
     }
@@ -45,8 +52,12 @@ private:
         text_.clear();
     }
 
+    static constexpr const char* json_start = R"({"tours":[)";
+
     const Options& options_;
     std::unique_ptr<TourWriter> writer_;
+    bool json_;
+    bool any_ = false;
     std::string text_;
     bool whole_ = true;
     Stopwatch since_start_;
@@ -59,7 +70,9 @@ ExitCode list_command(const Arguments& arguments, Log& log) try {
     if (job.options.method == Method::sweep) {
         throw Error("--method sweep counts tours without meeting them, so it cannot list them");
     }
-    const auto format = static_cast<TourFormat>(arguments.choice("format"));
+    arguments.refuse_both("format", "json");
+    const auto format = arguments.has("json") ? TourFormat::jsonl
+                                              : static_cast<TourFormat>(arguments.choice("format"));
     // A picture is of one tour unless a sheet is asked for.
     const std::uint64_t limit =
         arguments.get("limit", parse_limit).value_or(format == TourFormat::svg ? 1 : UINT64_MAX);
@@ -72,7 +85,7 @@ ExitCode list_command(const Arguments& arguments, Log& log) try {
     std::uint64_t listed = 0;
     Report report = run_listing(
         job, [&](Tour tour) { return printer.write(tour) && ++listed < limit; }, printer);
-    const bool whole = printer.finish();
+    const bool whole = printer.finish(job, report);
     if (!whole) {
         report.outcome =
             job.options.stop.stop_requested() ? Outcome::stopped : Outcome::out_of_time;

@@ -84,8 +84,7 @@ const std::vector<OptionInfo>& all_options() {
             {long_runs, "checkpoint-every", "", "TIME", "time between saves (default: 60s)", {count}},
             {long_runs, "shard", "", "I/N", "do part I of N and print its record, for merge", {count}},
 
-            {output, "json", "", "", "the result as one JSON object",
-             {count, table, estimate, verify, merge, selftest}},
+            {output, "json", "", "", "the result as one JSON object", every},
             {output, "format", "", "F", "with --by-start: grid (default), csv or svg", {count, merge},
              choices, {"grid", "csv", "svg"}},
             {output, "format", "", "F", "grid (default), boxed, moves, csv, jsonl or svg", {list},

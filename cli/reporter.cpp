@@ -28,11 +28,13 @@ enum class Length { full, brief };
 std::string figures(const Status& status, Length length) {
     const Progress& progress = status.progress;
     const bool brief = length == Length::brief;
+    // Rounded down, so that 100% means done.
+    const double percent = std::floor(1000 * progress.fraction) / 10;
     const std::string_view gap = brief ? "  " : " | ";
     const std::string elapsed = time_text(progress.elapsed.count()) + (brief ? "" : " elapsed");
     if (status.phase == Status::Phase::planning) {
-        return fmt::format("planning the sweep: {:.2f} of the way{}{}", status.planned, gap,
-                           elapsed);
+        return fmt::format("{1:.1f}%{0}planning the sweep ({2:.2f}){0}{3}", gap, percent,
+                           status.planned, elapsed);
     }
     std::string work = fmt::format("{}/{:.0f} legs", status.done, status.total);
     if (status.phase == Status::Phase::searching) {
@@ -42,9 +44,8 @@ std::string figures(const Status& status, Length length) {
                            brief ? short_number(status.tours.get_d()) : grouped(status.tours),
                            short_number(status.tries_per_second), brief ? "" : " tries");
     }
-    // Rounded down, so that 100% means done.
-    return fmt::format("{1:.1f}%{0}{2}{0}{3}{0}ETA {4}", gap,
-                       std::floor(1000 * progress.fraction) / 10, work, elapsed,
+
+    return fmt::format("{1:.1f}%{0}{2}{0}{3}{0}ETA {4}", gap, percent, work, elapsed,
                        progress.remaining ? time_text(progress.remaining->count()) : "unknown");
 }
 

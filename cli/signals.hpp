@@ -5,7 +5,8 @@
 
 namespace ktour::cli {
 
-/// From now on the first SIGINT or SIGTERM only requests a stop. Call it before any thread starts.
+/// From now on the first SIGINT, SIGTERM or SIGHUP only requests a stop. Call it before any thread
+/// starts.
 [[nodiscard]] std::stop_token stop_on_signal();
 
 /// Ends the process by the signal that was caught, so that a shell or a scheduler sees why it

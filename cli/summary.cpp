@@ -106,7 +106,8 @@ void log_costs(Log& log, const Report& report) {
 }
 
 ExitCode exit_code(Outcome outcome) {
-    return outcome == Outcome::out_of_time ? ExitCode::out_of_time : ExitCode::done;
+    if (outcome == Outcome::complete) return ExitCode::done;
+    return outcome == Outcome::out_of_time ? ExitCode::out_of_time : ExitCode::cannot_go_on;
 }
 
 }  // namespace ktour::cli

@@ -98,6 +98,7 @@ Checkpoint checkpoint_from(const Json& json) {
     if (json.contains("split_depth")) checkpoint.split_depth = int_from(json.at("split_depth"));
     checkpoint.wall = Seconds(json.at("wall_seconds").get<double>());
     checkpoint.cpu = Seconds(json.at("cpu_seconds").get<double>());
+    checkpoint.fraction = json.value("fraction", 0.0);
     for (const Json& term : json.at("finished"))
         checkpoint.finished.push_back(term_result_from(term));
     if (json.contains("current")) {
@@ -118,6 +119,7 @@ std::string to_text(const Checkpoint& checkpoint) {
     if (checkpoint.split_depth) json["split_depth"] = *checkpoint.split_depth;
     json["wall_seconds"] = seconds_json(checkpoint.wall);
     json["cpu_seconds"] = seconds_json(checkpoint.cpu);
+    json["fraction"] = checkpoint.fraction;
     json["finished"] = Json::array();
     for (const TermResult& term : checkpoint.finished) json["finished"].push_back(to_json(term));
     if (checkpoint.current) json["current"] = to_json(*checkpoint.current);

@@ -31,9 +31,13 @@ struct Checkpoint {
     std::optional<int> split_depth{};
     Seconds wall{0};
     Seconds cpu{0};
+    /// How far the whole job is, for the log of a run that stops before it has found out.
+    double fraction = 0;
     std::vector<TermResult> finished{};
     /// The term after those, if it has begun.
     std::optional<TermState> current{};
+
+    [[nodiscard]] bool holds_work() const { return current || !finished.empty(); }
 };
 
 [[nodiscard]] std::string to_text(const Checkpoint& checkpoint);

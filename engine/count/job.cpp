@@ -28,7 +28,10 @@ struct Decision {
 
 Decision decide(Session& session, const Question& question) {
     const Job& job = session.job;
-    if (const std::optional<Method> stored = session.stored_method()) return {*stored};
+    if (const std::optional<Method> stored = session.stored_method()) {
+        if (*stored != job.options.method) session.observer.chose(*stored, "as in the checkpoint");
+        return {*stored};
+    }
     const bool depth_given = job.options.split_depth.has_value();
     const bool automatic = job.options.method == Method::automatic;
     const Method asked = automatic && depth_given ? Method::search : job.options.method;

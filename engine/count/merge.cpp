@@ -25,7 +25,7 @@ std::optional<std::string> fault_of(const ShardRecord& record, const ShardRecord
         return fmt::format("is by another method than {}: {}", model.origin, name(record.method));
     }
     if (!record.complete) {
-        return fmt::format("is unfinished: shard {} was stopped before its end",
+        return fmt::format("is unfinished: shard {} was stopped early, so leave this record out",
                            record.shard.index);
     }
     if (record.split != model.split || record.terms.size() != model.terms.size()) {

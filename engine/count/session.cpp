@@ -62,15 +62,16 @@ void Session::open_checkpoint() {
         refuse(shard_words(stored_.shard) + ", not of " + shard_words(job.shard));
     }
     const Options& options = job.options;
-    if (stored_.method == Method::automatic) return;
+    if (!stored_.holds_work()) stored_.split_depth = options.split_depth;
+    if (!stored_.holds_work() || stored_.method == Method::automatic) return;
     if ((options.method != Method::automatic && options.method != stored_.method) ||
         (options.split_depth && stored_.method == Method::sweep)) {
         refuse(fmt::format("another method: {}", name(stored_.method)));
     }
-    if (stored_.current && !stored_.split_depth &&
-        options.split_depth == stored_.current->split_depth) {
-        return;
-    }
+    // The automatic depth may also be named.
+    const int used =
+        stored_.current ? stored_.current->split_depth : stored_.finished.back().split_depth;
+    if (options.split_depth == used) return;
     if (options.split_depth && options.split_depth != stored_.split_depth) {
         refuse("another split depth: " +
                (stored_.split_depth ? std::to_string(*stored_.split_depth) : "the automatic one"));
@@ -78,7 +79,7 @@ void Session::open_checkpoint() {
 }
 
 std::optional<Method> Session::stored_method() const {
-    return file_ && file_->found() ? std::optional(stored_.method) : std::nullopt;
+    return stored_.holds_work() ? std::optional(stored_.method) : std::nullopt;
 }
 
 void Session::begin(Method method, const Recipe& recipe) {
@@ -98,7 +99,7 @@ void Session::begin(Method method, const Recipe& recipe) {
     if (stored_.finished.size() < terms) file_->check_writable();
     earlier_wall_ = stored_.wall;
     earlier_cpu_ = stored_.cpu;
-    report.status.progress.fraction = shares_[stored_.finished.size()];
+    report.status.progress.fraction = std::max(stored_.fraction, shares_[stored_.finished.size()]);
     report.terms = stored_.finished;
     observer.resumed(earlier_wall_, stored_.finished.size() == terms);
 }
@@ -113,6 +114,9 @@ void Session::show(Status status) {
     const std::size_t term = report.terms.size();
     Progress& progress = status.progress;
     progress.fraction = shares_[term] + progress.fraction * (shares_[term + 1] - shares_[term]);
+    if (status.phase == Status::Phase::planning) {
+        progress.fraction = report.status.progress.fraction;
+    }
     const Seconds now = supervisor.elapsed();
     progress.elapsed = earlier_wall_ + now;
     for (const TermResult& finished : report.terms) status.tries += finished.tries;
@@ -144,6 +148,7 @@ void Session::write(const CheckpointFile::Payload& blocks) {
     const Stopwatch clock;
     stored_.wall = earlier_wall_ + supervisor.elapsed();
     stored_.cpu = earlier_cpu_ + Seconds(cpu_seconds() - cpu_at_start_);
+    stored_.fraction = report.status.progress.fraction;
     stored_.finished = report.terms;
     const Bytes size = file_->save(to_text(stored_), blocks);
     constexpr Bytes large = 64 << 20;

@@ -24,7 +24,7 @@ public:
     Arena arena;
     Report report;
 
-    /// The method of the checkpoint that was found, if any.
+    /// The method of the checkpoint that was found, if it holds any work.
     [[nodiscard]] std::optional<Method> stored_method() const;
     /// Takes over the finished terms of the checkpoint, or writes the first one.
     void begin(Method method, const Recipe& recipe);

@@ -57,10 +57,20 @@ std::optional<TermResult> sweep_term(Session& session, const Term& term) {
         return TermResult{shard.index == 1 ? *cycles * directions : 0};
     }
     const SweepLimits limits = sweep_limits(session.job.options, session.arena.threads());
-    const Itinerary itinerary = choose_itinerary(graph, *term.question.graph);
-    check_rough_cost(itinerary.cost, limits);
+    const Halt& halt = session.supervisor.halt();
+    Route route;
+    const auto find_route = [&] {
+        const Itinerary itinerary = choose_itinerary(graph, *term.question.graph, halt);
+        if (halt.requested()) return;
+        check_rough_cost(itinerary.cost, limits);
+        route = make_route(itinerary, halt);
+    };
+    const auto show = [&] { session.show({.phase = Status::Phase::planning}); };
+    show();
+    session.supervisor.run(find_route, show);
+    if (halt.requested()) return {};
 
-    SweepPlan plan(make_route(itinerary), {shard, limits.memory});
+    SweepPlan plan(std::move(route), {shard, limits.memory});
     if (!make_plan(session, plan)) return {};
     session.check_plan(plan.fingerprint());
     const SweepNeeds needs = divide_budget(plan.size(), limits).needs;
@@ -69,7 +79,7 @@ std::optional<TermResult> sweep_term(Session& session, const Term& term) {
                                    plan.size().work, static_cast<double>(limits.memory),
                                    needs.memory, needs.scratch, limits.scratch});
 
-    Sweep sweep(plan, limits, session.arena, session.supervisor.halt());
+    Sweep sweep(plan, limits, session.arena, halt);
     if (const auto& stored = session.stored_term()) {
         sweep.load(std::get<SweepState>(stored->state),
                    [&](std::span<std::byte> out) { session.read_stored_blocks(out); });

@@ -25,11 +25,11 @@ void Supervisor::run(const std::function<void()>& work, const std::function<void
             poll();
             tick();
         }
-        done.get();
     } catch (...) {
         halt_.request();
         throw;
     }
+    done.get();
 }
 
 }  // namespace ktour

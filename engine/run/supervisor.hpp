@@ -34,7 +34,7 @@ public:
     Supervisor(std::stop_token stop, std::optional<Seconds> time_limit);
 
     /// Runs `work` on a thread of its own and `tick` here, about every `period`, until it ends. An
-    /// exception from either halts the run and is rethrown once the work has ended.
+    /// exception from either is rethrown once the work has ended; one from `tick` halts the run.
     void run(const std::function<void()>& work, const std::function<void()>& tick,
              Seconds period = std::chrono::milliseconds(20));
 

@@ -117,10 +117,10 @@ RoughCost rough_cost(const Itinerary& plan) {
 
 }  // namespace
 
-Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves) {
+Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
     Itinerary best;
     best.cost = too_wide;
-    for (int kind = 0; kind < square_order_kinds; ++kind) {
+    for (int kind = 0; kind < square_order_kinds && !halt.requested(); ++kind) {
         // Laying out a huge board just to find that out would take minutes.
         if (mean_line(moves, kind) > 4 * max_slots) continue;
         Itinerary plan;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "run/supervisor.hpp"
 #include "sweep/cycle_graph.hpp"
 
 namespace ktour {
@@ -51,7 +52,8 @@ struct Itinerary {
 };
 
 /// The cheapest order. The same on every machine: checkpoints and shards rest on it.
-/// If every order is too wide, it has no turns and an infinite cost.
-[[nodiscard]] Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves);
+/// If every order is too wide, it has no turns and an infinite cost. Of no use once halted.
+[[nodiscard]] Itinerary choose_itinerary(const CycleGraph& graph, const MoveGraph& moves,
+                                         const Halt& halt = Halt());
 
 }  // namespace ktour

@@ -39,7 +39,7 @@ public:
         if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
     }
 
-    Route run() {
+    Route run(const Halt& halt) {
         Route route;
         std::map<Leg, std::size_t> known;
         for (Stretch stretch = next_stretch(0);;) {
@@ -49,7 +49,7 @@ public:
             const auto [shape, fresh] = known.emplace(leg, route.shapes.size());
             if (fresh) route.shapes.push_back(std::move(leg));
             route.legs.push_back(shape->second);
-            if (stretch.first == stretch.last) return route;
+            if (stretch.first == stretch.last || halt.requested()) return route;
             stretch = std::move(next);
         }
     }
@@ -149,6 +149,8 @@ private:
 
 }  // namespace
 
-Route make_route(const Itinerary& itinerary) { return Router(itinerary).run(); }
+Route make_route(const Itinerary& itinerary, const Halt& halt) {
+    return Router(itinerary).run(halt);
+}
 
 }  // namespace ktour

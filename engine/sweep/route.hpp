@@ -53,7 +53,7 @@ struct Route {
     std::vector<std::size_t> legs;
 };
 
-/// Throws Error if the frontier has more slots than a profile.
-[[nodiscard]] Route make_route(const Itinerary& itinerary);
+/// Throws Error if the frontier has more slots than a profile. Of no use once halted.
+[[nodiscard]] Route make_route(const Itinerary& itinerary, const Halt& halt = Halt());
 
 }  // namespace ktour

@@ -74,6 +74,21 @@ TEST(Commands, JsonHasTheCountOnlyWhenComplete) {
     EXPECT_TRUE(nlohmann::json::parse(late.out).at("count").is_null());
 }
 
+TEST(Commands, AListingAsJsonIsOneObject) {
+    for (const auto& [board, tours] : std::map<std::string, std::size_t>{{"3x4", 16}, {"3x3", 0}}) {
+        const auto json = nlohmann::json::parse(shell("ktour list --json " + board).out);
+        EXPECT_EQ(json.at("tours").size(), tours);
+        EXPECT_EQ(json.at("count"), std::to_string(tours));
+    }
+}
+
+TEST(Commands, TheSearchStepsInWhenASmallSweepDoesNotFit) {
+    expect_output("ktour count 5x8 --memory 1K", "36122108\n");
+    expect_output(
+        "ktour count 5x8 --memory 1K --checkpoint saved || ktour count 5x8 -d 4 --checkpoint saved",
+        "36122108\n");
+}
+
 TEST(Commands, ListPrintsEveryFormatAndVerifyReadsIt) {
     const std::string boxed = shell("ktour list 4x3 --from 0,0 --format boxed").out;
     EXPECT_TRUE(contains(boxed, "+---+---+---+\n|  1|  8|  3|\n+---+---+---+\n|  4| 11|  6|\n"))

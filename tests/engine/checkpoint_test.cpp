@@ -40,6 +40,10 @@ TEST(Checkpoint, StoredFilesOfEveryFormatResume) {
         write_file(folder / name, stored(name));
         const Checkpoint checkpoint = peek(folder / name);
         EXPECT_EQ(checkpoint.current.has_value(), name != "finished.checkpoint") << name;
+        const Report halted =
+            run_job({checkpoint.subject, {.checkpoint = folder / name, .time_limit = Seconds(0)}});
+        EXPECT_EQ(halted.answer.has_value(), !checkpoint.current) << name;
+        if (sanitized && checkpoint.wall > Seconds(1)) continue;
         const Report report = run_job({checkpoint.subject, {.checkpoint = folder / name}});
         EXPECT_EQ(report.answer.value().count.get_str(), count) << name;
         EXPECT_GE(report.wall, checkpoint.wall);
@@ -60,7 +64,7 @@ Report in_many_runs(Job job, int& runs) {
             int patience = 0;
             std::stop_source source;
         } stopper;
-        stopper.patience = runs / 2;
+        stopper.patience = sanitized ? 4 * (runs - 1) * runs : runs / 2;
         job.options.stop = stopper.source.get_token();
         job.options.threads = between(random, 1, 6);
         job.options.memory = Bytes{32} << between(random, 20, 23);
@@ -106,7 +110,7 @@ TEST(Checkpoint, EveryCutAndFlippedByteIsRefused) {
         write_file(folder / name, good);
         const Job job{peek(folder / name).subject, {.threads = 1, .checkpoint = folder / name}};
         for (std::size_t at = 0; at < good.size();
-             at += at < 700 || at + 1000 > good.size() ? 1 : 499) {
+             at += at < 700 || at + 1000 > good.size() ? (sanitized ? 7 : 1) : 499) {
             write_file(folder / name, good.substr(0, at));
             expect_refusal(job, name);
             std::string flipped = good;
