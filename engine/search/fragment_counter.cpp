@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "run/mapping.hpp"
 #include "search/pulse_meter.hpp"
 
 namespace ktour {
@@ -33,7 +34,9 @@ public:
         : moves_(moves), cpu_(options.cpu), stack_(moves.size + 1) {
         const std::size_t entries = options.endings_table / sizeof(Ending);
         if (Words == 1 && entries > 1) {
-            endings_.resize(std::bit_floor(entries));
+            // Look-ups are random, so huge pages matter. Zeros are the key of no ending.
+            table_.grow(std::bit_floor(entries) * sizeof(Ending));
+            endings_ = {reinterpret_cast<Ending*>(table_.bytes().data()), std::bit_floor(entries)};
             shift_ = 64 - std::countr_zero(endings_.size());
         }
     }
@@ -138,7 +141,8 @@ private:
     CpuPath cpu_;
     PulseMeter meter_;
     std::vector<State> stack_;
-    std::vector<Ending> endings_;
+    Mapping table_;
+    std::span<Ending> endings_;
     int shift_ = 0;
 };
 

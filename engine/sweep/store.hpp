@@ -14,7 +14,7 @@
 
 #include "run/file.hpp"
 #include "run/machine.hpp"
-#include "sweep/mapping.hpp"
+#include "run/mapping.hpp"
 
 namespace ktour {
 

@@ -32,7 +32,7 @@ public:
             throw Error("the system refuses " + size_text(static_cast<double>(bytes)) +
                         " of memory");
         }
-        if (bytes >= 8 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
+        if (bytes >= 2 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
         bytes_ = {static_cast<std::byte*>(start), bytes};
     }
 
