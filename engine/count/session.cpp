@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "count/describe.hpp"
 
 namespace ktour {
@@ -120,13 +122,16 @@ void Session::show(Status status) {
     const Seconds now = supervisor.elapsed();
     progress.elapsed = earlier_wall_ + now;
     for (const TermResult& finished : report.terms) status.tries += finished.tries;
-    // Speeds are this run's own: an earlier one may have had other threads, or another machine.
-    if (!baseline_ && status.phase != Status::Phase::planning) {
-        baseline_ = status;
-        baseline_time_ = now;
+    // Speeds are this run's own, since an earlier one may have had other threads or another
+    // machine, and are over its last half or three quarters, since caches start cold.
+    if (status.phase != Status::Phase::planning) {
+        if (!baseline_) baseline_ = next_baseline_ = status;
+        if (now >= 2 * (next_baseline_.progress.elapsed - earlier_wall_)) {
+            baseline_ = std::exchange(next_baseline_, status);
+        }
     }
-    if (baseline_ && now > baseline_time_) {
-        const Seconds spent = now - baseline_time_;
+    if (baseline_ && progress.elapsed > baseline_->progress.elapsed) {
+        const Seconds spent = progress.elapsed - baseline_->progress.elapsed;
         const double gained = progress.fraction - baseline_->progress.fraction;
         if (gained > 0) progress.remaining = spent * (1 - progress.fraction) / gained;
         status.tries_per_second = BigCount(status.tries - baseline_->tries).get_d() / spent.count();

@@ -67,9 +67,9 @@ private:
 
     /// The share of the job's work that lies before each term, and 1 at the end.
     std::vector<double> shares_;
-    /// The first status of this run, against which speed is measured.
+    /// Two earlier statuses of this run. Speed is measured against the older.
     std::optional<Status> baseline_;
-    Seconds baseline_time_{0};
+    Status next_baseline_;
 };
 
 }  // namespace ktour
