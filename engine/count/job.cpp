@@ -53,8 +53,8 @@ Decision decide(Session& session, const Question& question) {
     session.observer.chose(choice.method, choice.reason);
     // Shards must all choose alike, and a checkpoint has recorded the choice by then.
     const bool free_to_change = job.shard.count == 1 && !session.has_checkpoint();
-    return {choice.method,
-            free_to_change && times.search && *times.search < std::chrono::minutes(1)};
+    return {choice.method, free_to_change && times.search && !times.search_is_lower_bound &&
+                               *times.search < std::chrono::minutes(1)};
 }
 
 Report run_terms(Session& session, const Question& question, Method method) {

@@ -46,7 +46,9 @@ Forecast forecast(const Subject& subject, const Question& question, TreeKind kin
     const Question& part = first->question;
     if (part.graph->size() > max_search_squares) return times;
     const auto tree = make_tree(part, {.kind = kind});
-    times.search = terms * planning_sample(*tree, part, kind).tries * time_per_try;
+    const TreeSample sample = planning_sample(*tree, part, kind);
+    times.search = terms * sample.tries * time_per_try;
+    times.search_is_lower_bound = !sample.exact && sample.tours == 0;
     if (part.shape != Shape::numberings) {
         const RoughCost cost = choose_itinerary(tour_graph(part), *part.graph).cost;
         if (!too_large_to_plan(cost)) {
@@ -65,6 +67,11 @@ MethodChoice choose_method(const Question& question, const Forecast& times) {
     if (!times.sweep) {
         if (*times.search < hopeless) return {Method::search, "the board is too wide for a sweep"};
         return {Method::sweep, "a search would take roughly " + rough(*times.search)};
+    }
+    if (times.search_is_lower_bound && *times.sweep < std::chrono::seconds(10)) {
+        return {Method::sweep,
+                fmt::format("roughly {} of CPU time, and a search might take any time",
+                            rough(*times.sweep))};
     }
     if (*times.search <= *times.sweep) {
         return {Method::search, fmt::format("roughly {} of CPU time, against {} for a sweep",

@@ -25,6 +25,8 @@ namespace ktour {
 struct Forecast {
     std::optional<Seconds> search;
     std::optional<Seconds> sweep;
+    /// A sample that died out before any tour may have missed nearly all of the tree, as on strips.
+    bool search_is_lower_bound = false;
 };
 
 [[nodiscard]] Forecast forecast(const Subject& subject, const Question& question, TreeKind kind);

@@ -67,6 +67,7 @@ TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind
     double leaves = 0;
     while (!candidates.empty()) {
         sample.tries += weight * static_cast<double>(candidates.size());
+        sample.exact = sample.exact && candidates.size() <= population;
         weight = std::min(weight * thin(candidates, population, random), TreeSample::most);
         std::size_t alive = 0;
         for (const Candidate& candidate : candidates) {

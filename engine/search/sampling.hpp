@@ -21,6 +21,8 @@ struct TreeSample {
     /// As the question counts them.
     double tours = 0;
     double tries = 0;
+    /// Whether the population held every level, so that nothing was left to chance.
+    bool exact = true;
     /// The prefix tasks at each split depth; the last entry holds for all greater depths.
     std::vector<double> tasks;
 

@@ -92,6 +92,17 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
     EXPECT_THROW(result_from(std::byte{3}), Error);
 }
 
+// Samples of a strip's search tree often die out early, and make it look small.
+TEST(Sweep, IsChosenForEveryLongStrip) {
+    for (int length = 24; length <= 60; length += 2) {
+        for (const Problem& problem :
+             {closed_tours(3, length), Problem{Board(3, length)}, Problem{Board(4, length)}}) {
+            const Report report = run_job({{problem}, {.time_limit = Seconds(0)}});
+            EXPECT_EQ(report.method, Method::sweep) << trace(problem);
+        }
+    }
+}
+
 TEST(Sweep, RefusesWhatIsOutOfReach) {
     EXPECT_THROW((void)count_by({Board(14, 14)}, Method::automatic), OutOfReach);
     EXPECT_THROW((void)count_by({Board(sanitized ? 200 : 1000, 200)}, Method::sweep), OutOfReach);
