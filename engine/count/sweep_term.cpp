@@ -79,7 +79,8 @@ std::optional<TermResult> sweep_term(Session& session, const Term& term) {
                                    plan.size().work, static_cast<double>(limits.memory),
                                    needs.memory, needs.scratch, limits.scratch});
 
-    Sweep sweep(plan, limits, session.arena, halt);
+    Sweep sweep(plan, limits, session.arena, halt,
+                session.has_checkpoint() ? Stopping::resumably : Stopping::at_once);
     if (const auto& stored = session.stored_term()) {
         sweep.load(std::get<SweepState>(stored->state),
                    [&](std::span<std::byte> out) { session.read_stored_blocks(out); });

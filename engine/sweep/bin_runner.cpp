@@ -55,39 +55,39 @@ struct BinRunner::Tables {
     std::vector<PackedBlock> arrived;
     std::vector<PackedBlock> sorted;
     std::vector<std::size_t> starts;
-    std::array<StageBlocks, 2> stages;
+    ChunkTables chunk;
 };
 
-BinRunner::BinRunner(Store& store, const Halt& halt)
-    : store_(store), halt_(halt), tables_(std::make_unique<Tables>()) {}
+BinRunner::BinRunner(Store& store, const Halt& halt, Stopping stopping)
+    : store_(store), halt_(halt), stopping_(stopping), tables_(std::make_unique<Tables>()) {}
 
 BinRunner::BinRunner(BinRunner&&) noexcept = default;
 BinRunner::~BinRunner() = default;
 
 Bytes BinRunner::room_for(const Layer::Part& part, const LegPlan& plan) {
     return aligned(part.bin.bytes + word_slack) +
-           aligned(2 * part.peak * format_for(part.bits, plan).bytes());
+           aligned(part.room * format_for(part.bits, plan).bytes());
 }
 
 bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::byte* workspace) {
     const Bytes packed = part.bin.bytes;
     store_.read(part.bin, workspace);
     tables_->index({workspace, packed}, *plan.crossing->from);
-    // Once any of its result is in the next layer, a bin must be finished, halt or no halt.
+    // Once any of its result is in the next layer, a bin that is to be saved must be finished.
+    const Halt* const late_halt = stopping_ == Stopping::at_once ? &halt_ : nullptr;
     bool committed = false;
     for (std::size_t i = 0; i + 1 < tables_->starts.size(); ++i) {
-        const std::span<const PackedBlock> blocks(tables_->sorted.data() + tables_->starts[i],
-                                                  tables_->sorted.data() + tables_->starts[i + 1]);
+        const std::span<PackedBlock> blocks(tables_->sorted.data() + tables_->starts[i],
+                                            tables_->sorted.data() + tables_->starts[i + 1]);
         if (blocks.empty()) continue;
         std::uint64_t bits = 0;
         for (const PackedBlock& block : blocks) bits = std::max(bits, block.header.bits);
         const ChunkTask task{plan, blocks, format_for(bits, plan),
-                             workspace + aligned(packed + word_slack), tables_->stages};
+                             workspace + aligned(packed + word_slack), tables_->chunk};
         const bool done = with_runner(task, [&](auto&& runner) {
-            if (!runner.advance(committed ? nullptr : &halt_)) return false;
+            if (!runner.first_half(committed ? late_halt : &halt_)) return false;
             if (!std::exchange(committed, true)) store_.release(part.bin);
-            runner.deliver(next);
-            return true;
+            return runner.second_half(next, late_halt);
         });
         if (!done) return false;
     }

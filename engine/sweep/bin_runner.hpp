@@ -8,16 +8,25 @@
 
 namespace ktour {
 
+/// What a halt leaves of a sweep.
+enum class Stopping {
+    /// Layers that can be saved, after up to half a leg of the largest bin.
+    resumably,
+    /// Nothing of use.
+    at_once,
+};
+
 class alignas(128) BinRunner {
 public:
-    BinRunner(Store& store, const Halt& halt);
+    BinRunner(Store& store, const Halt& halt, Stopping stopping);
     BinRunner(BinRunner&&) noexcept;
     ~BinRunner();
 
     /// The workspace that `run` needs for a part.
     [[nodiscard]] static Bytes room_for(const Layer::Part& part, const LegPlan& plan);
 
-    /// Empties `part` into `next`. If it is halted first, it returns false and changes neither.
+    /// Empties `part` into `next`. False if it is halted first; stopping resumably, it then changes
+    /// neither.
     bool run(const LegPlan& plan, Layer::Part& part, Layer& next, std::byte* workspace);
 
 private:
@@ -25,6 +34,7 @@ private:
 
     Store& store_;
     const Halt& halt_;
+    Stopping stopping_;
     std::unique_ptr<Tables> tables_;
 };
 

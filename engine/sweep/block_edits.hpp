@@ -7,15 +7,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
+#include "sweep/gathers.hpp"
 #include "sweep/pairings.hpp"
 #include "sweep/residue.hpp"
 
 namespace ktour {
-
-/// Whether an edit may ignore what its output block holds.
-enum class Write { assign, add };
 
 template <class Word, int Limbs>
 class BlockEdits {
@@ -95,7 +94,7 @@ public:
         Residue total;
         for_paired(ends, i, j, 0, 0, [&](std::size_t all, std::size_t, const Rank* ranks, int k) {
             for (std::size_t limb = 0; limb < limbs(); ++limb) {
-                Wide sum = 0;
+                std::conditional_t<sizeof(Word) == 4, std::uint64_t, Wide> sum = 0;
                 for (std::size_t r = 0; r < pairings[k]; ++r) {
                     sum += in[all + (ranks == nullptr ? r : ranks[r]) * limbs() + limb];
                 }
@@ -108,7 +107,10 @@ public:
     template <class Index>
     void gather(Write write, Word* __restrict out, const Word* __restrict in,
                 const Index* __restrict ranks, std::size_t count) const {
-        if (write == Write::assign) {
+        if constexpr (Limbs == 1 && std::is_same_v<Index, Rank>) {
+            if (write == Write::add) return gather_words<Write::add>(out, in, ranks, count);
+            return gather_words<Write::assign>(out, in, ranks, count);
+        } else if (write == Write::assign) {
 #pragma GCC unroll 4
             for (std::size_t r = 0; r < count; ++r) {
                 std::memcpy(out + r * limbs(), in + ranks[r] * limbs(), limbs() * sizeof(Word));
@@ -201,6 +203,7 @@ private:
     template <int Ends>
     void sum_groups(Word* __restrict out, const Word* __restrict in,
                     const Rank* __restrict ranks) const {
+        if (Limbs == 1) return sum_words<Ends>(out, in, ranks, pairings[Ends]);
         for (std::size_t r = 0; r < pairings[Ends]; ++r, ranks += Ends, out += limbs()) {
             for (std::size_t limb = 0; limb < limbs(); ++limb) {
                 Word sum = out[limb];

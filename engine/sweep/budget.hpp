@@ -32,9 +32,9 @@ struct SweepBudget {
     std::size_t bins = 0;
     SweepNeeds needs;
 
-    /// The workspace for a leg whose largest bin needs `largest`: room for every thread, unless
-    /// that would crowd out the layers.
-    [[nodiscard]] Bytes workspace(Bytes largest, int threads) const;
+    /// The workspace for a leg: what is wanted, unless that would crowd out the layers, and always
+    /// enough for the largest bin.
+    [[nodiscard]] Bytes workspace(Bytes largest_bin, Bytes wanted) const;
 };
 
 /// The budget when the user names none: most of what is available now.

@@ -19,9 +19,10 @@ struct PackedBlock {
     BlockHeader header;
     std::uint32_t chunk;
     const std::byte* counters;
+    const PackedBlock* same_state;
 };
 
-/// The blocks of one stage, by state. A worker keeps two and reuses them.
+/// The blocks of one stage, or of one tile of it, by state.
 class StageBlocks {
 public:
     struct Block {
@@ -54,53 +55,181 @@ private:
     std::size_t words_ = 0;
 };
 
+/// What a worker reuses from chunk to chunk.
+struct ChunkTables {
+    StageBlocks middle;
+    std::array<StageBlocks, 2> tiles;
+    /// For each state, the last of its packed blocks, which leads to the others.
+    std::vector<const PackedBlock*> packed;
+};
+
 struct ChunkTask {
     const LegPlan& plan;
     /// All of one chunk. A block and its mirror image may both arrive under one profile.
-    std::span<const PackedBlock> blocks;
+    std::span<PackedBlock> blocks;
     CounterFormat format;
-    /// Room for twice the chunk's peak of counters.
+    /// As many counters as ChunkLoad::room.
     std::byte* workspace;
-    std::array<StageBlocks, 2>& stages;
+    ChunkTables& tables;
 };
 
+/// Each half returns false if `halt` cuts it short; a null one never does.
 template <class Word, int Limbs>
 class ChunkRunner {
 public:
     explicit ChunkRunner(const ChunkTask& task)
         : task_(task),
           crossing_(*task.plan.crossing),
+          leg_(*crossing_.leg),
+          stages_(crossing_.table.stages),
           chunk_(task.blocks.front().chunk),
+          lane_(Lanes{1} << chunk_ % group_size),
+          one_tile_(task.plan.loads[chunk_].is_one_tile()),
           others_(crossing_.from->chunks[chunk_]),
           other_ends_(others_.ends()),
-          edits_(task.format.limbs, 8 * task.format.limb_bytes),
-          capacity_(task.plan.loads[chunk_].peak * edits_.limbs()),
-          now_{&task.stages[0], reinterpret_cast<Word*>(task.workspace)},
-          next_{&task.stages[1], now_.words + capacity_} {
+          edits_(task.format.limbs, 8 * task.format.limb_bytes) {
         for (int slot = 1; slot < max_slots; ++slot) {
             others_below_[slot] = others_below_[slot - 1] + (others_.degree(slot - 1) & 1);
         }
+        const ChunkLoad& load = task.plan.loads[chunk_];
+        Word* const words = reinterpret_cast<Word*>(task.workspace);
+        // The tiles come first, so that all chunks use the same few cache lines for them.
+        tiles_[0] = {&task.tables.tiles[0], words};
+        tiles_[1] = {&task.tables.tiles[1], words + load.tile * edits_.limbs()};
+        middle_ = {&task.tables.middle, words + 2 * load.tile * edits_.limbs()};
     }
 
-    /// False if `halt` cut it short; a null one never does.
-    bool advance(const Halt* halt) {
-        unpack_blocks();
-        for (std::size_t stage = 1; stage < crossing_.table.stages.size(); ++stage) {
-            if (!step(stage, halt)) return false;
-            std::swap(now_, next_);
+    /// From the packed blocks to the middle stage. Changes nothing outside the workspace.
+    bool first_half(const Halt* halt) {
+        list_packed_blocks();
+        middle_.blocks->reset(stages_[leg_.middle].states.size());
+        std::size_t unpacked = 0;
+        while (has_tile(0)) {
+            if (halt != nullptr && halt->requested()) return false;
+            unpacked += unpack_tile();
+            for (std::size_t stage = 1; stage <= leg_.middle; ++stage) step(stage);
+        }
+        if (unpacked != task_.blocks.size()) throw Error("a layer does not fit the sweep's plan");
+        return true;
+    }
+
+    /// From the middle stage into the next layer.
+    bool second_half(Layer& next, const Halt* halt) {
+        const Handover chunk(leg_, others_);
+        while (has_tile(leg_.middle + 1)) {
+            if (halt != nullptr && halt->requested()) return false;
+            for (std::size_t stage = leg_.middle + 1; stage < stages_.size(); ++stage) {
+                step(stage);
+            }
+            deliver_tile(chunk, next);
         }
         return true;
     }
 
-    void deliver(Layer& layer) {
-        const Handover chunk(*crossing_.leg, others_);
-        const Stage& last = crossing_.table.stages.back();
-        for (const std::uint32_t state : now_.blocks->present()) {
-            const StageBlocks::Block& block = (*now_.blocks)[state];
+private:
+    struct Buffer {
+        StageBlocks* blocks = nullptr;
+        Word* words = nullptr;
+    };
+
+    [[nodiscard]] const Buffer& buffer_of(std::size_t stage) const {
+        return stage == leg_.middle ? middle_ : tiles_[stage % 2];
+    }
+
+    /// The buffer for the next tile of a stage. The middle stage keeps the earlier ones.
+    const Buffer& begin_tile(std::size_t stage) {
+        const Buffer& buffer = buffer_of(stage);
+        if (stage != leg_.middle) buffer.blocks->reset(stages_[stage].states.size());
+        return buffer;
+    }
+
+    /// Moves on to this chunk's next live state at a stage; false if there is none.
+    bool has_tile(std::size_t stage) {
+        const SparseRow& live = task_.plan.live[stage][chunk_ / group_size];
+        std::size_t& at = passed_[stage];
+        while (at < live.states.size() && (live.lanes[at] & lane_) == 0) ++at;
+        return at < live.states.size();
+    }
+
+    /// Passes this chunk's live states in its next tile. Each has a live predecessor and a live
+    /// successor, so all stages of a half come to the same tiles in turn.
+    template <class Visit>
+    void for_each_state(std::size_t stage, Visit visit) {
+        if (!has_tile(stage)) return;
+        const SparseRow& live = task_.plan.live[stage][chunk_ / group_size];
+        const std::span<const std::uint32_t> states = live.states;
+        const std::span<const Lanes> lanes = live.lanes;
+        std::size_t at = passed_[stage];
+        const std::uint32_t end = one_tile_ ? UINT32_MAX : stages_[stage].tile_end[states[at]];
+        for (; at < states.size() && states[at] < end; ++at) {
+            if ((lanes[at] & lane_) != 0) visit(states[at]);
+        }
+        passed_[stage] = at;
+    }
+
+    void list_packed_blocks() {
+        const ProfileSet& set = *crossing_.from;
+        std::vector<const PackedBlock*>& last = task_.tables.packed;
+        last.assign(set.states.size(), nullptr);
+        for (PackedBlock& block : task_.blocks) {
+            const std::uint32_t state = set.states.find(block.header.profile.within(set.touched));
+            if (state == ProfileIndex::absent) continue;
+            block.same_state = std::exchange(last[state], &block);
+        }
+    }
+
+    /// Returns the number of packed blocks that it took.
+    std::size_t unpack_tile() {
+        const Buffer& out = begin_tile(0);
+        std::size_t taken = 0;
+        for_each_state(0, [&](std::uint32_t state) {
+            const PackedBlock* packed = task_.tables.packed[state];
+            if (packed == nullptr) return;
+            const int ends = other_ends_ + stages_.front().ends[state];
+            StageBlocks::Block& block = out.blocks->add(state, edits_.words(ends));
+            for (auto widen = unpack<false, Word>; packed != nullptr; packed = packed->same_state) {
+                widen(out.words + block.offset, packed->counters, pairings[ends],
+                      packed->header.width(), task_.format);
+                widen = unpack<true, Word>;
+                block.check += packed->header.check;
+                ++taken;
+            }
+        });
+        return taken;
+    }
+
+    void step(std::size_t stage_number) {
+        const Stage& stage = stages_[stage_number];
+        const std::optional<Slots> all_left = leg_.steps[stage_number - 1].all_left;
+        const Buffer now = buffer_of(stage_number - 1);
+        const Buffer next = begin_tile(stage_number);
+        for_each_state(stage_number, [&](std::uint32_t state) {
+            const int ends = other_ends_ + stage.ends[state];
+            const bool may_close = ends == 0 && all_left == (others_ | stage.states[state]).two();
+            Word* const out = next.words + next.blocks->words();
+            Write write = Write::assign;
+            Residue check;
+            for (const Transition& edge : stage.into(state)) {
+                const StageBlocks::Block& from = (*now.blocks)[edge.from];
+                if (from.offset == StageBlocks::absent) continue;
+                if (ends == 0 && edge.edit == Edit::join && !may_close) continue;
+                check += from.check;
+                apply(edge, std::exchange(write, Write::add), out, now.words + from.offset, ends,
+                      check);
+            }
+            if (write == Write::add) next.blocks->add(state, edits_.words(ends)).check = check;
+        });
+    }
+
+    void deliver_tile(const Handover& chunk, Layer& layer) {
+        const Stage& last = stages_.back();
+        const Buffer& tile = buffer_of(stages_.size() - 1);
+        for (const std::uint32_t state : tile.blocks->present()) {
+            const StageBlocks::Block& block = (*tile.blocks)[state];
             const int ends = other_ends_ + last.ends[state];
             const Arrival to = arrival(chunk, crossing_.handovers[state], crossing_.to->touched);
-            Word* words = now_.words + block.offset;
-            Word* spare = next_.words;
+            Word* words = tile.words + block.offset;
+            Word* spare = tiles_[stages_.size() % 2].words;
             if (to.mirrored && ends > 2) {
                 mirror(words, spare, (others_ | last.states[state]).one(), to.profile.one());
             }
@@ -109,59 +238,6 @@ public:
             if (header.bits == 0 && header.check == Residue()) continue;
             layer.add(header, pack(words, spare, pairings[ends], header.width(), task_.format));
         }
-    }
-
-private:
-    struct Buffer {
-        StageBlocks* blocks;
-        Word* words;
-    };
-
-    void unpack_blocks() {
-        const ProfileSet& set = *crossing_.from;
-        const Stage& first = crossing_.table.stages.front();
-        now_.blocks->reset(first.states.size());
-        for (const PackedBlock& packed : task_.blocks) {
-            const std::uint32_t state = set.states.find(packed.header.profile.within(set.touched));
-            const int ends = other_ends_ + first.ends[state];
-            StageBlocks::Block& block = (*now_.blocks)[state];
-            const bool fresh = block.offset == StageBlocks::absent;
-            if (fresh) now_.blocks->add(state, edits_.words(ends));
-            if (now_.blocks->words() > capacity_)
-                throw Error("a layer does not fit the sweep's plan");
-            block.check += packed.header.check;
-            (fresh ? unpack<false, Word> : unpack<true, Word>)(now_.words + block.offset,
-                                                               packed.counters, pairings[ends],
-                                                               packed.header.width(), task_.format);
-        }
-    }
-
-    bool step(std::size_t index, const Halt* halt) {
-        const Stage& stage = crossing_.table.stages[index];
-        const SparseRow& live = task_.plan.live[index][chunk_ / group_size];
-        const std::optional<Slots> all_left = crossing_.leg->steps[index - 1].all_left;
-        const Lanes lane = Lanes{1} << chunk_ % group_size;
-        next_.blocks->reset(stage.states.size());
-        for (std::size_t i = 0; i < live.states.size(); ++i) {
-            if ((live.lanes[i] & lane) == 0) continue;
-            if (halt != nullptr && halt->requested()) return false;
-            const std::uint32_t state = live.states[i];
-            const int ends = other_ends_ + stage.ends[state];
-            const bool may_close = ends == 0 && all_left == (others_ | stage.states[state]).two();
-            Word* const out = next_.words + next_.blocks->words();
-            Write write = Write::assign;
-            Residue check;
-            for (const Transition& edge : stage.into(state)) {
-                const StageBlocks::Block& from = (*now_.blocks)[edge.from];
-                if (from.offset == StageBlocks::absent) continue;
-                if (ends == 0 && edge.edit == Edit::join && !may_close) continue;
-                check += from.check;
-                apply(edge, std::exchange(write, Write::add), out, now_.words + from.offset, ends,
-                      check);
-            }
-            if (write == Write::add) next_.blocks->add(state, edits_.words(ends)).check = check;
-        }
-        return true;
     }
 
     /// `ends` is the number of ends after the edit.
@@ -187,7 +263,7 @@ private:
         std::array<int, max_slots> target{};
         int ends = 0;
         for (Slots rest = ends_before; rest != 0; rest &= rest - 1) {
-            const int slot = (*crossing_.leg->mirrored)[std::countr_zero(rest)];
+            const int slot = (*leg_.mirrored)[std::countr_zero(rest)];
             target[ends++] = std::popcount(ends_after & (slot_bit(slot) - 1));
         }
         if (ends <= most_reversed_ends) {
@@ -207,15 +283,20 @@ private:
 
     const ChunkTask& task_;
     const Crossing& crossing_;
+    const Leg& leg_;
+    const std::vector<Stage>& stages_;
     std::uint32_t chunk_;
+    Lanes lane_;
+    bool one_tile_;
     Profile others_;
     int other_ends_;
     /// For each slot, the untouched ends below it.
     std::array<int, max_slots> others_below_{};
     BlockEdits<Word, Limbs> edits_;
-    std::size_t capacity_;
-    Buffer now_;
-    Buffer next_;
+    Buffer middle_;
+    std::array<Buffer, 2> tiles_;
+    /// For each stage, how far its live states have been passed.
+    std::array<std::size_t, most_steps + 1> passed_{};
 };
 
 }  // namespace ktour

@@ -29,7 +29,7 @@ Layer::Layer(Store& store, const ProfileSet& set, std::span<const ChunkLoad> loa
     for (std::size_t chunk = 0; chunk < loads.size(); ++chunk) {
         Part& part = parts_[part_of_chunk_[chunk]];
         part.work += loads[chunk].work;
-        part.peak = std::max(part.peak, loads[chunk].peak);
+        part.room = std::max(part.room, loads[chunk].room());
     }
 }
 

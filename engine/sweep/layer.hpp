@@ -20,9 +20,9 @@ public:
         std::mutex mutex;
         /// The length of its largest counter so far.
         std::uint64_t bits = 0;
-        /// From the plan: the work on all its chunks, and the most counters of any one.
+        /// From the plan: the work on all its chunks, and the most room that any one needs.
         double work = 0;
-        std::uint64_t peak = 0;
+        std::uint64_t room = 0;
     };
 
     /// `loads` has an entry for each chunk of `set`. There are at most `most_bins`, and at least 2.

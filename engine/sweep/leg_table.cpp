@@ -57,26 +57,42 @@ Transition transition(std::uint32_t from, Slots before, Slots after) {
     return {from, Edit::keep, {}, {}};
 }
 
-Stage stage_of(std::vector<Profile> states) {
+Stage stage_of(const Leg& leg, std::size_t stage_number, std::vector<Profile> states) {
     Stage stage;
     stage.states = std::move(states);
     for (const Profile state : stage.states) {
         stage.ends.push_back(static_cast<std::uint8_t>(state.ends()));
     }
+    const auto tile = [&](std::size_t state) {
+        return leg.tile_of(stage.states[state], stage_number);
+    };
+    for (std::uint32_t end = 1; end <= stage.states.size(); ++end) {
+        if (end == stage.states.size() || tile(end) != tile(end - 1))
+            stage.tile_end.resize(end, end);
+    }
     stage.first_transition.resize(stage.states.size() + 1);
     return stage;
 }
 
-Stage next_stage(const Leg& leg, const Step& step, const Stage& before) {
+// A step keeps a state in its tile, so taking the states tile by tile finds the next ones so too.
+Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before) {
+    const Step& step = leg.steps[stage_number - 1];
+    std::vector<std::uint32_t> by_tile(before.states.size());
+    std::iota(by_tile.begin(), by_tile.end(), 0);
+    if (stage_number == leg.middle + 1) {
+        std::ranges::stable_sort(by_tile, {}, [&](std::uint32_t state) {
+            return leg.tile_of(before.states[state], stage_number);
+        });
+    }
     ProfileIndex index;
     std::vector<std::pair<std::uint32_t, Transition>> found;
-    for (std::uint32_t from = 0; from < before.states.size(); ++from) {
+    for (const std::uint32_t from : by_tile) {
         for_each_successor(leg, step, before.states[from], [&](Profile next) {
             found.emplace_back(index.add(next),
                                transition(from, before.states[from].one(), next.one()));
         });
     }
-    Stage stage = stage_of(index.profiles());
+    Stage stage = stage_of(leg, stage_number, index.profiles());
     std::vector<std::uint32_t>& first = stage.first_transition;
     for (const auto& [to, edge] : found) ++first[to];
     std::partial_sum(first.begin(), first.end(), first.begin());
@@ -115,7 +131,7 @@ int growth_bits(const std::vector<Stage>& stages, int most_other_ends) {
 std::size_t LegTable::bytes() const {
     std::size_t total = 0;
     for (const Stage& stage : stages) {
-        total += stage.states.size() * (sizeof(Profile) + sizeof(std::uint32_t) + 1) +
+        total += stage.states.size() * (sizeof(Profile) + 2 * sizeof(std::uint32_t) + 1) +
                  stage.transitions.size() * sizeof(Transition);
     }
     return total;
@@ -124,9 +140,9 @@ std::size_t LegTable::bytes() const {
 LegTable make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
                         int most_other_ends) {
     LegTable table;
-    table.stages.push_back(stage_of(first_states));
-    for (const Step& step : leg.steps) {
-        table.stages.push_back(next_stage(leg, step, table.stages.back()));
+    table.stages.push_back(stage_of(leg, 0, first_states));
+    for (std::size_t stage = 1; stage <= leg.steps.size(); ++stage) {
+        table.stages.push_back(next_stage(leg, stage, table.stages.back()));
     }
     table.growth_bits = growth_bits(table.stages, most_other_ends);
     return table;

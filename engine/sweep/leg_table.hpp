@@ -27,10 +27,12 @@ struct Transition {
     EndPlace second;
 };
 
-/// The touched slots' profiles at one point of a leg.
+/// The touched slots' profiles at one point of a leg, in ascending order of their tiles.
 struct Stage {
     std::vector<Profile> states;
     std::vector<std::uint8_t> ends;
+    /// For each state, the first that is in a later tile.
+    std::vector<std::uint32_t> tile_end;
     std::vector<std::uint32_t> first_transition;
     std::vector<Transition> transitions;
 

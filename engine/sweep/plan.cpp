@@ -49,7 +49,9 @@ double SweepPlan::fraction_made() const {
 }
 
 bool SweepPlan::make(Arena& arena, const Halt& halt) {
-    const PassContext context{arena, halt, [this](Bytes more) { need_room(more); }};
+    constexpr Bytes most_spare = 64 << 20;
+    const PassContext context{arena, halt, [this](Bytes more) { need_room(more); },
+                              std::min(options_.memory / 32, most_spare)};
     ProfileSet start = make_profile_set(route_.shapes[route_.legs[0]], {Profile()}, {Profile()});
     start.rows[0] = SparseRow(std::array{Lanes{1}});
     go_forwards(0, intern(std::move(start)), context);
@@ -179,8 +181,9 @@ void SweepPlan::forecast() {
             std::max(size_.largest_layer,
                      leg->first_counters * width + leg->first_profiles * sizeof(BlockHeader));
         for (const ChunkLoad& load : leg->loads) {
-            size_.largest_chunk =
-                std::max(size_.largest_chunk, static_cast<double>(load.peak) * (2 * bytes + width));
+            const double chunk =
+                static_cast<double>(load.room()) * bytes + static_cast<double>(load.peak) * width;
+            size_.largest_chunk = std::max(size_.largest_chunk, chunk);
         }
         log_sum += leg->growth;
     }

@@ -71,11 +71,7 @@ class ProfileIndex {
 public:
     std::uint32_t add(Profile profile) {
         Entry& entry = table_[place(profile)];
-        if (entry.profile == profile) return entry.number;
-        entry = {profile, static_cast<std::uint32_t>(profiles_.size())};
-        profiles_.push_back(profile);
-        if (profiles_.size() * 3 > table_.size()) grow();
-        return static_cast<std::uint32_t>(profiles_.size() - 1);
+        return entry.profile == profile ? entry.number : add_at(entry, profile);
     }
 
     /// Uses up a number.
@@ -105,6 +101,13 @@ private:
             at = (at + 1) & (table_.size() - 1);
         }
         return at;
+    }
+
+    [[gnu::noinline]] std::uint32_t add_at(Entry& entry, Profile profile) {
+        entry = {profile, static_cast<std::uint32_t>(profiles_.size())};
+        profiles_.push_back(profile);
+        if (profiles_.size() * 3 > table_.size()) grow();
+        return static_cast<std::uint32_t>(profiles_.size() - 1);
     }
 
     void grow() {

@@ -15,9 +15,12 @@ using Lattice = std::vector<std::vector<Lanes>>;
 /// A whole set as plain words, for look-ups.
 struct DenseSet {
     DenseSet(const ProfileSet& of, const PassContext& context) : set(of) {
-        const std::size_t count = set.rows.size() * set.states.size();
-        context.need_room(count * sizeof(Lanes));
-        words.resize(count);
+        context.need_room(bytes(set));
+        words.resize(bytes(set) / sizeof(Lanes));
+    }
+
+    [[nodiscard]] static Bytes bytes(const ProfileSet& of) {
+        return of.rows.size() * of.states.size() * sizeof(Lanes);
     }
 
     [[nodiscard]] std::span<Lanes> row(std::size_t group) {
@@ -90,6 +93,32 @@ std::vector<Profile> merged(const std::vector<ProfileIndex>& parts) {
     return all.profiles();
 }
 
+// Workers that set bits in the same words hold each other up, so each has its own if there is room.
+void fill_rows(ProfileSet& set, const Crossing& crossing, const PassContext& context) {
+    const auto threads = static_cast<std::size_t>(context.arena.threads());
+    const bool shared = threads > 1 && threads * DenseSet::bytes(set) > context.spare;
+    std::vector<DenseSet> copies;
+    while (copies.size() < (shared ? 1 : threads)) copies.emplace_back(set, context);
+    for_each_group(crossing, context, [&](std::size_t group, int worker, Lattice& lattice) {
+        DenseSet& dense = copies[shared ? 0 : worker];
+        for_each_arrival(crossing, group, set.touched, lattice, [&](Lanes, Lanes, Profile to) {
+            const auto [word, bit] = dense.find(to);
+            if (shared) {
+                std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
+            } else {
+                *word |= bit;
+            }
+        });
+    });
+    context.arena.for_each(set.rows.size(), [&](std::size_t group, int) {
+        const std::span<Lanes> row = copies.front().row(group);
+        for (DenseSet& other : std::span(copies).subspan(1)) {
+            std::ranges::transform(row, other.row(group), row.begin(), std::bit_or());
+        }
+        set.rows[group] = SparseRow(row);
+    });
+}
+
 /// The sums of one group at one stage.
 struct StageSums {
     double counters = 0;
@@ -121,21 +150,35 @@ void follow_backwards(const Crossing& crossing, int other_ends, Lattice& lattice
     }
 }
 
-void weigh(const SparseRow& row, const Stage& stage, int other_ends, std::span<ChunkLoad> loads,
-           StageSums& sums) {
+void weigh(const SparseRow& row, const Crossing& crossing, std::size_t stage_number, int other_ends,
+           std::span<ChunkLoad> loads, StageSums& sums) {
+    const Stage& stage = crossing.table.stages[stage_number];
+
     std::array<double, group_size> counters{};
+    std::array<double, group_size> largest_tile{};
     std::array<int, group_size> profiles{};
-    for (std::size_t i = 0; i < row.states.size(); ++i) {
-        const double size = block_size(other_ends + stage.ends[row.states[i]]);
-        for (Lanes rest = row.lanes[i]; rest != 0; rest &= rest - 1) {
-            counters[std::countr_zero(rest)] += size;
-            ++profiles[std::countr_zero(rest)];
+    for (std::size_t i = 0; i < row.states.size();) {
+        std::array<double, group_size> in_tile{};
+        for (const std::uint32_t end = stage.tile_end[row.states[i]];
+             i < row.states.size() && row.states[i] < end; ++i) {
+            const double size = block_size(other_ends + stage.ends[row.states[i]]);
+            for (Lanes rest = row.lanes[i]; rest != 0; rest &= rest - 1) {
+                in_tile[std::countr_zero(rest)] += size;
+                ++profiles[std::countr_zero(rest)];
+            }
+        }
+        for (std::size_t lane = 0; lane < group_size; ++lane) {
+            counters[lane] += in_tile[lane];
+            largest_tile[lane] = std::max(largest_tile[lane], in_tile[lane]);
         }
     }
+    if (stage_number == crossing.leg->middle) largest_tile = {};
     for (std::size_t lane = 0; lane < loads.size(); ++lane) {
         const RoughCost cost{.counters = counters[lane], .profiles = 1.0 * profiles[lane]};
         loads[lane].work += static_cast<float>(cost.work());
         loads[lane].peak = std::max(loads[lane].peak, static_cast<std::uint64_t>(counters[lane]));
+        loads[lane].tile =
+            std::max(loads[lane].tile, static_cast<std::uint64_t>(largest_tile[lane]));
         sums.counters += cost.counters;
         sums.profiles += cost.profiles;
     }
@@ -156,7 +199,10 @@ void add_up(LegPlan& plan, const std::vector<std::vector<StageSums>>& groups) {
         if (before > 0) plan.growth += std::log2(total.transfers / before);
         before = total.counters;
     }
-    for (const ChunkLoad& load : plan.loads) plan.work += load.work;
+    for (ChunkLoad& load : plan.loads) {
+        plan.work += load.work;
+        if (load.is_one_tile()) load.tile = load.peak;
+    }
 }
 
 }  // namespace
@@ -194,16 +240,7 @@ ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& c
     });
 
     ProfileSet set = make_profile_set(next, merged(chunks), merged(states));
-    DenseSet dense(set, context);
-    for_each_group(crossing, context, [&](std::size_t group, int, Lattice& lattice) {
-        for_each_arrival(crossing, group, next.touched, lattice, [&](Lanes, Lanes, Profile to) {
-            const auto [word, bit] = dense.find(to);
-            std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
-        });
-    });
-    for (std::size_t group = 0; group < set.rows.size(); ++group) {
-        set.rows[group] = SparseRow(dense.row(group));
-    }
+    fill_rows(set, crossing, context);
     return set;
 }
 
@@ -230,7 +267,7 @@ LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
         follow_backwards(crossing, other_ends, lattice, sums[group]);
         for (std::size_t s = 0; s < stages.size(); ++s) {
             SparseRow row(lattice[s]);
-            weigh(row, stages[s], other_ends,
+            weigh(row, crossing, s, other_ends,
                   std::span(plan.loads).subspan(group * group_size, group_size), sums[group][s]);
             sums[group][s].bytes = static_cast<double>(row.bytes());
             if (whole || s == 0) plan.live[s][group] = std::move(row);

@@ -26,6 +26,13 @@ struct ChunkLoad {
     float work = 0;
     /// The most counters that it has at any stage.
     std::uint64_t peak = 0;
+    /// The most that one of its tiles has, at any stage but the middle.
+    std::uint64_t tile = 0;
+
+    /// A chunk that fits the cache is faster in one go.
+    [[nodiscard]] bool is_one_tile() const { return peak <= 1 << 14; }
+    /// The counters of a workspace for it: the middle stage, and a tile before and after a step.
+    [[nodiscard]] std::uint64_t room() const { return peak + 2 * tile; }
 };
 
 /// A leg with its dead profiles dropped.
@@ -56,6 +63,8 @@ struct PassContext {
     const Halt& halt;
     /// Called before a large allocation; throws Error if there is no room.
     std::function<void(Bytes)> need_room;
+    /// What a pass may take for a while, only to go faster.
+    Bytes spare;
 };
 
 [[nodiscard]] Crossing begin_crossing(const Leg& leg, const ProfileSet& from);

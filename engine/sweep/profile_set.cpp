@@ -36,7 +36,8 @@ ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
         return std::tuple(chunk.ends(), moves(chunk) - 2 * moves(chunk.within(leg.dark)), chunk);
     };
     std::ranges::sort(chunks, {}, key);
-    std::ranges::sort(states);
+    std::ranges::sort(states, {},
+                      [&](Profile state) { return std::pair(leg.tile_of(state, 0), state); });
 
     ProfileSet set;
     set.touched = leg.touched;

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 namespace ktour {
 namespace {
 
-/// Keeps a counter's growth over one leg well inside a machine word.
-constexpr int most_steps = 6;
 /// The touched slots' profiles are tabulated, and there are up to 3 to this power.
 constexpr std::size_t most_touched = 12;
 /// A frontier this small gives too little work to share out, so a leg may touch all of it.
@@ -28,6 +27,30 @@ struct Stretch {
         return static_cast<int>(std::ranges::find(slots, turn) - slots.begin());
     }
 };
+
+Slots slots_touched(std::span<const Step> steps) {
+    Slots touched = 0;
+    for (const Step& step : steps) {
+        touched |= slot_bit(step.slot);
+        for (const Exit& exit : step.exits) touched |= slot_bit(exit.slot);
+    }
+    return touched;
+}
+
+/// Puts the middle where the wider half touches the fewest slots, as that makes the smallest tiles.
+void halve(Leg& leg) {
+    const std::span<const Step> steps = leg.steps;
+    int narrowest = max_slots + 1;
+    for (std::size_t middle = 0; middle < steps.size(); ++middle) {
+        const Slots first = slots_touched(steps.first(middle)) | leg.parity;
+        const Slots second = slots_touched(steps.subspan(middle)) | leg.parity;
+        const int wider = std::max(std::popcount(first), std::popcount(second));
+        if (wider >= narrowest) continue;
+        narrowest = wider;
+        leg.middle = middle;
+        leg.tile_slots = {leg.touched & ~first, leg.touched & ~second};
+    }
+}
 
 class Router {
 public:
@@ -98,6 +121,7 @@ private:
         for (int turn = stretch.first; turn < stretch.last; ++turn) {
             leg.steps.push_back(retire(turn, stretch, leg.parity));
         }
+        halve(leg);
         return leg;
     }
 

@@ -3,6 +3,9 @@
 // The degrees of the untouched slots cut a layer into chunks, and each chunk crosses the whole leg
 // without the others. That makes a chunk the unit for threads, for the cache and for the disk. Legs
 // speak only of slots, so the legs of a strip repeat and are planned once.
+//
+// Large chunks outgrow the cache. Each half of a leg touches fewer slots still, and the degrees of
+// the others cut a chunk into tiles, each of which crosses that half alone.
 #pragma once
 
 #include <optional>
@@ -12,6 +15,9 @@
 #include "sweep/profile.hpp"
 
 namespace ktour {
+
+/// In one leg. It keeps a counter's growth over the leg well inside a machine word.
+inline constexpr int most_steps = 6;
 
 struct Exit {
     int slot;
@@ -36,6 +42,10 @@ struct Step {
 struct Leg {
     std::vector<Step> steps;
     Slots touched = 0;
+    /// The stage between the halves: the number of steps in the first. The second is never empty.
+    std::size_t middle = 0;
+    /// For each half, the touched slots that it leaves alone.
+    std::array<Slots, 2> tile_slots{};
     Slots dark = 0;
     /// The slot that has "two moves" while the odd edges so far are odd in number; 0 for none.
     Slots parity = 0;
@@ -45,6 +55,11 @@ struct Leg {
     /// A state and its image then have equally many completions, and only one is kept.
     std::optional<SlotMap> mirrored;
     friend auto operator<=>(const Leg&, const Leg&) = default;
+
+    /// The tile of a state at a stage. The middle stage counts as the end of the first half.
+    [[nodiscard]] Profile tile_of(Profile state, std::size_t stage) const {
+        return state.within(tile_slots[stage > middle ? 1 : 0]);
+    }
 };
 
 struct Route {

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "sweep/pairings.hpp"
 
 namespace ktour {
 
-Sweep::Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt)
+Sweep::Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt,
+             Stopping stopping)
     : plan_(plan),
       budget_(divide_budget(plan.size(), limits)),
       arena_(arena),
@@ -17,7 +19,9 @@ Sweep::Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, con
       store_(std::min(budget_.usable, static_cast<Bytes>(4 * budget_.needs.full_memory)),
              budget_.page_size, 2 * budget_.bins, limits.scratch) {
     runners_.reserve(arena.threads());
-    for (int thread = 0; thread < arena.threads(); ++thread) runners_.emplace_back(store_, halt);
+    for (int thread = 0; thread < arena.threads(); ++thread) {
+        runners_.emplace_back(store_, halt, stopping);
+    }
 }
 
 std::unique_ptr<Layer> Sweep::make_layer(std::size_t leg) {
@@ -92,13 +96,13 @@ void Sweep::advance(const Halt& pause) {
 }
 
 // The workspace only grows, and the store gives way to it.
-void Sweep::make_room(Bytes largest_bin) {
+void Sweep::make_room(Bytes largest_bin, Bytes all_benches) {
     if (largest_bin + store_.floor() > budget_.usable) {
         throw OutOfReach(fmt::format(
             "the sweep's counters are wider than foreseen: it needs {} more memory to go on",
             size_text(static_cast<double>(largest_bin + store_.floor() - budget_.usable))));
     }
-    const Bytes wanted = budget_.workspace(largest_bin, arena_.threads());
+    const Bytes wanted = budget_.workspace(largest_bin, all_benches);
     if (wanted <= workspace_.bytes().size()) return;
     // A strip's counters lengthen a little in every leg, so leave some room for that.
     const Bytes size = std::max(wanted, std::min(wanted + wanted / 4, budget_.usable / 16));
@@ -111,36 +115,48 @@ void Sweep::make_room(Bytes largest_bin) {
     workspace_.grow(size);
 }
 
-// The largest bins go first, which also balances the threads. Each wave runs on as many threads as
-// the workspace holds its largest bin, and lasts until twice as many would fit, or all.
-bool Sweep::cross_leg(const Halt& pause) {
+// Any one bench may be run late or alone, but the first fits every bin.
+void Sweep::run_wave(const Wave& wave, std::span<const BinNeeds> needs,
+                     std::span<Layer::Part* const> parts, const Halt& pause) {
     const LegPlan& plan = *plan_.legs()[leg_];
-    std::vector<std::pair<Bytes, Layer::Part*>> todo;
-    for (Layer::Part& part : waiting_->parts()) {
-        if (part.bin.bytes > 0) todo.emplace_back(BinRunner::room_for(part, plan), &part);
-    }
-    std::ranges::sort(todo, std::greater());
-    if (!todo.empty()) make_room(todo.front().first);
-
-    const Bytes room = workspace_.bytes().size();
-    const auto threads = static_cast<Bytes>(arena_.threads());
-    for (auto wave = todo.begin(); wave != todo.end();) {
-        const Bytes each = wave->first;
-        const Bytes workers = std::min(threads, room / each);
-        const auto end = std::find_if(wave, todo.end(), [&](const auto& entry) {
-            return workers < threads && room / entry.first >= std::min(threads, 2 * workers);
-        });
-        arena_.for_each(end - wave, static_cast<int>(workers), [&](std::size_t item, int worker) {
+    std::vector<std::atomic_flag> taken(wave.bins);
+    arena_.for_each(wave.benches.size(), [&](std::size_t bench, int worker) {
+        const auto before = std::span(wave.benches).first(bench);
+        std::byte* const workspace =
+            workspace_.bytes().data() + std::reduce(before.begin(), before.end());
+        for (std::size_t bin = 0; bin < wave.bins; ++bin) {
             if (halt_.requested() || pause.requested()) return;
-            Layer::Part& part = *wave[static_cast<std::ptrdiff_t>(item)].second;
-            std::byte* const workspace = workspace_.bytes().data() + worker * each;
-            if (runners_[worker].run(plan, part, *arrived_, workspace)) {
-                work_done_ += part.work * plan_.width_cost(leg_);
+            if (needs[bin].room > wave.benches[bench] || taken[bin].test_and_set()) continue;
+            if (runners_[worker].run(plan, *parts[bin], *arrived_, workspace)) {
+                work_done_ += needs[bin].work * plan_.width_cost(leg_);
             }
-        });
-        wave = end;
+        }
+    });
+}
+
+// The largest bins go first, which also balances the threads.
+bool Sweep::cross_leg(const Halt& pause) {
+    const auto room_for = [&](const Layer::Part* part) {
+        return BinRunner::room_for(*part, *plan_.legs()[leg_]);
+    };
+    std::vector<Layer::Part*> parts;
+    for (Layer::Part& part : waiting_->parts()) {
+        if (part.bin.bytes > 0) parts.push_back(&part);
     }
-    return waiting_->bytes() == 0;
+    std::ranges::sort(parts, std::greater(), room_for);
+    std::vector<BinNeeds> needs;
+    needs.reserve(parts.size());
+    for (const Layer::Part* const part : parts) needs.push_back({room_for(part), part->work});
+    if (!needs.empty()) make_room(needs.front().room, whole_wave(needs, arena_.threads()).room());
+
+    for (std::size_t first = 0; first < parts.size();) {
+        const auto rest = std::span(needs).subspan(first);
+        const Wave wave = next_wave(rest, arena_.threads(), workspace_.bytes().size());
+        run_wave(wave, rest, std::span(parts).subspan(first), pause);
+        first += wave.bins;
+    }
+    // A bin that was cut short is empty too, so a halted sweep never moves on.
+    return !halt_.requested() && waiting_->bytes() == 0;
 }
 
 double Sweep::fraction() const {

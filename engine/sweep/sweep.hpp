@@ -9,6 +9,7 @@
 #include "run/big_count.hpp"
 #include "sweep/bin_runner.hpp"
 #include "sweep/budget.hpp"
+#include "sweep/waves.hpp"
 
 namespace ktour {
 
@@ -32,7 +33,8 @@ public:
     using Sink = std::function<void(std::span<const std::byte>)>;
     using Source = std::function<void(std::span<std::byte>)>;
 
-    Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt);
+    Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt,
+          Stopping stopping);
 
     /// One of these comes first.
     void start();
@@ -59,7 +61,9 @@ private:
     [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
     void enter_leg(std::size_t leg);
     void read_blocks(Layer& layer, Bytes bytes, const Source& source);
-    void make_room(Bytes largest_bin);
+    void make_room(Bytes largest_bin, Bytes all_benches);
+    void run_wave(const Wave& wave, std::span<const BinNeeds> needs,
+                  std::span<Layer::Part* const> parts, const Halt& pause);
     bool cross_leg(const Halt& pause);
 
     const SweepPlan& plan_;

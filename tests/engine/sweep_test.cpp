@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "support/problems.hpp"
 
 namespace ktour::test {
@@ -80,7 +82,7 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
         const BlockHeader header{Profile(), Residue(1), 2};
         std::vector<std::byte> bytes(sizeof header + 1, first_counter);
         std::memcpy(bytes.data(), &header, sizeof header);
-        Sweep sweep(plan, limits, arena, never);
+        Sweep sweep(plan, limits, arena, never, Stopping::at_once);
         std::size_t at = 0;
         sweep.load({0, bytes.size(), 0}, [&](std::span<std::byte> out) {
             std::memcpy(out.data(), &bytes[std::exchange(at, at + out.size())], out.size());
@@ -90,6 +92,35 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
     };
     EXPECT_EQ(result_from(std::byte{1}), 9862);
     EXPECT_THROW(result_from(std::byte{3}), Error);
+}
+
+// Stopping at once drops bins that are half done, which must never look like the end of a leg.
+TEST(Sweep, HaltedAtAnyMomentItIsUnfinishedOrRight) {
+    const Question question = make_question(closed_tours(6, 9));
+    Arena arena(2);
+    const SweepLimits limits{1 << 30, default_scratch(), 2};
+    SweepPlan plan(make_route(choose_itinerary(tour_graph(question), *question.graph)),
+                   {.memory = limits.memory});
+    ASSERT_TRUE(plan.make(arena, Halt()));
+    for (std::size_t leg = 0; leg <= plan.legs().size(); ++leg) {
+        Halt halt;
+        Sweep sweep(plan, limits, arena, halt, Stopping::at_once);
+        sweep.start();
+        if (leg == 0) halt.request();
+        {
+            const std::jthread halter([&](const std::stop_token& over) {
+                while (sweep.leg() < leg && !over.stop_requested()) std::this_thread::yield();
+                halt.request();
+            });
+            sweep.advance(Halt());
+        }
+        if (leg == 0 || leg == plan.legs().size()) {
+            EXPECT_EQ(sweep.finished(), leg > 0);
+        }
+        if (sweep.finished()) {
+            EXPECT_EQ(sweep.result().cycles, 3374967940U) << leg;
+        }
+    }
 }
 
 // Samples of a strip's search tree often die out early, and make it look small.

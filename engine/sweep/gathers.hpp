@@ -1,0 +1,67 @@
+// Table-driven loops over one-word counters.
+//
+// They are bound by the loads that a core can start in a cycle, so they fetch ranks two at a time
+// and write whole vectors. Left to itself, g++ unpacks ranks through vector registers, which takes
+// up to twice as long.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+namespace ktour {
+
+/// Whether an edit may ignore what its output block holds.
+enum class Write { assign, add };
+
+/// The counters at two consecutive ranks of a table.
+template <class Word>
+[[gnu::always_inline]] inline std::array<Word, 2> fetch_two(const Word* in,
+                                                            const std::uint16_t* ranks) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint32_t both = 0;
+    std::memcpy(&both, ranks, sizeof both);
+    // Hides the value from the vectoriser.
+    asm("" : "+r"(both));
+    return {in[both & UINT16_MAX], in[both >> 16]};
+}
+
+/// Writes `in[ranks[r]]` to `out[r]`.
+template <Write How, class Word>
+void gather_words(Word* __restrict out, const Word* __restrict in,
+                  const std::uint16_t* __restrict ranks, std::size_t count) {
+    using Vector [[gnu::vector_size(16)]] = Word;
+    constexpr std::size_t lanes = sizeof(Vector) / sizeof(Word);
+    std::size_t r = 0;
+#pragma GCC unroll 2
+    for (; r + lanes <= count; r += lanes) {
+        const auto [a, b] = fetch_two(in, ranks + r);
+        Vector fetched{a, b};
+        if constexpr (lanes == 4) {
+            const auto [c, d] = fetch_two(in, ranks + r + 2);
+            fetched = Vector{a, b, c, d};
+        }
+        Vector sum{};
+        if (How == Write::add) std::memcpy(&sum, out + r, sizeof sum);
+        sum += fetched;
+        std::memcpy(out + r, &sum, sizeof sum);
+    }
+    for (; r < count; ++r) out[r] = (How == Write::add ? out[r] : 0) + in[ranks[r]];
+}
+
+/// Adds to each of `count` counters those at its next `Group` ranks.
+template <int Group, class Word>
+void sum_words(Word* __restrict out, const Word* __restrict in,
+               const std::uint16_t* __restrict ranks, std::size_t count) {
+    for (std::size_t r = 0; r < count; ++r, ranks += Group) {
+        Word sum = out[r];
+        for (int x = 0; x < Group; x += 2) {
+            const auto [a, b] = fetch_two(in, ranks + x);
+            sum += a + b;
+        }
+        out[r] = sum;
+    }
+}
+
+}  // namespace ktour
