@@ -145,9 +145,9 @@ private:
 }  // namespace
 
 TreeOptions tree_options(const Job& job, Method method, int threads) {
-    constexpr Bytes all_tables = 24 << 20;
+    constexpr Bytes all_tables = 32 << 20;
     // A small board would take longer to clear a large table than to be searched without one.
-    const Bytes each_table = Bytes{4} << std::min(job.subject.problem.board.squares() / 2, 21);
+    const Bytes each_table = Bytes{16} << std::min(job.subject.problem.board.squares() / 2, 20);
     const Bytes table = job.remember_endings ? std::min(each_table, all_tables / threads) : 0;
     return {tree_kind(method), job.cpu, table};
 }
