@@ -17,8 +17,8 @@ add_library(ktour STATIC ${build_info}
   problem/question.cpp problem/square_orders.cpp
   run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
   run/supervisor.cpp run/units.cpp
-  search/emitter.cpp search/fragment_counter.cpp search/ledger.cpp search/root_cases.cpp
-  search/sampling.cpp search/search.cpp search/task_plan.cpp search/tree.cpp search/worker.cpp
+  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/ledger.cpp
+  search/root_cases.cpp search/sampling.cpp search/search.cpp search/task_plan.cpp search/tree.cpp search/worker.cpp
   sweep/bin_runner.cpp sweep/budget.cpp sweep/cycle_graph.cpp sweep/itinerary.cpp sweep/layer.cpp
   sweep/leg_table.cpp sweep/pairings.cpp sweep/plan.cpp sweep/profile_passes.cpp
   sweep/profile_set.cpp sweep/route.cpp sweep/store.cpp sweep/sweep.cpp sweep/symmetric_tours.cpp

@@ -31,6 +31,7 @@ ktour_test_program(engine_tests
           engine/listing_test.cpp engine/published_test.cpp engine/search_test.cpp
           engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
           engine/spill_test.cpp engine/sweep_test.cpp engine/waves_test.cpp
+          engine/ending_table_test.cpp
   SUITES Published Agreement Api Checkpoint Listing Search Shard Spill Sweep)
 
 ktour_test_program(cli_tests

@@ -60,13 +60,11 @@ Report trial(const Job& job, const Subject& subject, Method method, Seconds limi
 
 SearchEstimate estimate_search(const Session& session, double tries) {
     const Job& job = session.job;
-    const int threads = session.arena.threads();
     const Report report = trial(job, job.subject, Method::search, Seconds(0.7));
-    const double table =
-        static_cast<double>(tree_options(job, Method::search, threads).endings_table);
+    const double table = static_cast<double>(tree_options(job, Method::search).endings_table);
     const double speed = std::max(report.status.tries_per_second, 1e5);
     return {tries, report.outcome == Outcome::complete ? report.wall : Seconds(tries / speed),
-            program_memory + threads * table};
+            program_memory + table};
 }
 
 /// Times a small sweep of known size.

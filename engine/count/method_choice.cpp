@@ -10,7 +10,7 @@
 namespace ktour {
 namespace {
 
-constexpr Seconds time_per_try = std::chrono::nanoseconds(20);
+constexpr Seconds time_per_try = std::chrono::nanoseconds(10);
 constexpr Seconds time_per_counter = std::chrono::nanoseconds(2);
 constexpr Seconds time_to_start_a_sweep = std::chrono::milliseconds(5);
 /// Under `auto` a search that would take longer is not worth starting, even with no other way.

@@ -50,8 +50,7 @@ public:
     SearchRun(Session& session, const Term& term, bool listing)
         : session_(session),
           kind_(tree_kind(session.report.method)),
-          tree_(make_tree(term.question, tree_options(session.job, session.report.method,
-                                                      session.arena.threads()))),
+          tree_(make_tree(term.question, tree_options(session.job, session.report.method))),
           plan_(split(term.question, listing)),
           job_{term.question, kind_, *tree_, plan_, session.supervisor.halt(), listing},
           repeats_(listing ? 1 : Emitter(term.question, kind_).repeats()),
@@ -144,12 +143,10 @@ private:
 
 }  // namespace
 
-TreeOptions tree_options(const Job& job, Method method, int threads) {
-    constexpr Bytes all_tables = 32 << 20;
+TreeOptions tree_options(const Job& job, Method method) {
     // A small board would take longer to clear a large table than to be searched without one.
-    const Bytes each_table = Bytes{16} << std::min(job.subject.problem.board.squares() / 2, 20);
-    const Bytes table = job.remember_endings ? std::min(each_table, all_tables / threads) : 0;
-    return {tree_kind(method), job.cpu, table};
+    const Bytes table = Bytes{16} << std::min(job.subject.problem.board.squares() / 2, 21);
+    return {tree_kind(method), job.cpu, job.remember_endings ? table : 0};
 }
 
 std::optional<TermResult> search_term(Session& session, const Term& term) {

@@ -21,7 +21,7 @@ namespace ktour {
 /// False if the run is halted first.
 [[nodiscard]] bool make_plan(Session& session, SweepPlan& plan);
 
-[[nodiscard]] TreeOptions tree_options(const Job& job, Method method, int threads);
+[[nodiscard]] TreeOptions tree_options(const Job& job, Method method);
 [[nodiscard]] SweepLimits sweep_limits(const Options& options, int threads);
 
 }  // namespace ktour

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -14,6 +15,8 @@ namespace ktour {
 
 class Mapping {
 public:
+    static constexpr std::size_t huge_page = 2 << 20;
+
     Mapping() = default;
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
@@ -22,7 +25,7 @@ public:
     /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
     void grow(std::size_t bytes) {
         constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-        constexpr std::size_t huge_page = 2 << 20;
+
         // Whole huge pages are placed on their boundaries, and then move without being split.
         if (bytes >= 32 * huge_page) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
         void* const start = bytes_.empty()
@@ -43,6 +46,16 @@ public:
         if (kept >= bytes_.size()) return;
         ::munmap(bytes_.data() + kept, bytes_.size() - kept);
         bytes_ = bytes_.first(kept);
+    }
+
+    /// Asks for a huge page, counted from 0, to be made resident now. False past the end.
+    bool populate(std::size_t page) {
+        const std::size_t start = page * huge_page;
+        if (start >= bytes_.size()) return false;
+#ifdef MADV_POPULATE_WRITE
+        ::madvise(&bytes_[start], std::min(huge_page, bytes_.size() - start), MADV_POPULATE_WRITE);
+#endif
+        return true;
     }
 
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }

@@ -1,56 +1,26 @@
 // The hot loop of the search: counts the tours below a node of FragmentRules' tree.
 //
 // It walks that same tree, but keeps the bitboards in registers and records no trail. On boards of
-// one word it also remembers endings: what is left to do at a node depends only on which squares
-// are live and how the ends are paired, and many beginnings leave the same ending. Keys are stored
-// whole, so a hit is never a guess. A remembered ending adds the tries that it took, so the total
+// one word it also remembers endings. A remembered ending adds the tries that it took, so the total
 // does not depend on the table or the threads.
 #include "search/fragment_counter.hpp"
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
-#include "run/mapping.hpp"
 #include "search/pulse_meter.hpp"
 
 namespace ktour {
 namespace {
-
-struct EndingKey {
-    std::uint64_t live = 0;
-    /// The mates of the ends in ascending order, six bits each, dealt alternately to two words.
-    std::uint64_t even = 0;
-    std::uint64_t odd = 0;
-
-    [[nodiscard]] std::uint64_t hash() const {
-        return live * 0x9e3779b97f4a7c15 + even * 0xd6e8feb86659fd93 + odd * 0xc2b2ae3d27d4eb4f;
-    }
-    bool operator==(const EndingKey& other) const {
-        return ((live ^ other.live) | (even ^ other.even) | (odd ^ other.odd)) == 0;
-    }
-};
-
-struct alignas(32) Ending {
-    EndingKey key;
-    std::uint32_t tours = 0;
-    std::uint32_t tries = 0;
-};
 
 template <int Words>
 class Kernel final : public FragmentCounter<Words> {
 public:
     using State = Fragments<Words>;
 
-    Kernel(const MoveTable<Words>& moves, const TreeOptions& options)
-        : moves_(moves), cpu_(options.cpu), stack_(most_choices * (moves.size + 1)) {
-        const std::size_t entries = options.endings_table / sizeof(Ending);
-        if (Words == 1 && entries > 1) {
-            // Look-ups are random, so huge pages matter. Zeros are the key of no ending.
-            table_.grow(std::bit_floor(entries) * sizeof(Ending));
-            endings_ = {reinterpret_cast<Ending*>(table_.bytes().data()), std::bit_floor(entries)};
-            shift_ = 64 - std::countr_zero(endings_.size());
-        }
+    Kernel(const MoveTable<Words>& moves, CpuPath cpu, EndingTable& endings)
+        : moves_(moves), cpu_(cpu), endings_(endings), stack_(most_choices * (moves.size + 1)) {
+        endings.touch_pages();
     }
 
     bool count(const State& node, const Pulse& pulse) override {
@@ -75,38 +45,34 @@ private:
         State state;
         EndingKey key;
         /// Its place in the table; null if it has none.
-        Ending* ending = nullptr;
+        EndingTable::Entry* entry = nullptr;
     };
 
-    /// Two words hold the mates of this many ends, each word under a leading 1.
-    static constexpr int most_ends = 20;
     /// Any two of a square's eight moves.
     static constexpr std::size_t most_choices = 28;
 
     /// Asks for a node's entry, which arrives from memory while its siblings are made.
     [[gnu::always_inline]] inline void look_ahead(Node& node) const {
         if constexpr (Words == 1) {
-            const Planes& planes = node.state.planes;
-            node.ending = nullptr;
-            if (endings_.empty() || planes.ends.count() > most_ends) return;
-            EndingKey key{planes.live.word(0), 1, 1};
-            for (Squares ends = planes.ends; ends;) {
-                key.even = key.even << 6 | node.state.mates[ends.pop()];
-                key.odd = key.odd << 6 | node.state.mates[ends.pop()];
-            }
-            node.key = key;
-            node.ending = &endings_[key.hash() >> shift_];
-            __builtin_prefetch(node.ending);
+            node.entry = nullptr;
+            if (!endings_.is_on() || node.state.planes.ends.count() > EndingKey::most_ends) return;
+            node.key = EndingKey(node.state);
+            node.entry = &endings_.entry_for(node.key);
+            __builtin_prefetch(node.entry);
         }
     }
 
     /// Counts below a branching node. The stack is unused from `free` on.
     template <CpuPath Cpu>
     [[gnu::always_inline]] inline void visit(Node& node, Node* free) {
-        if (Words == 1 && node.ending != nullptr && node.ending->key == node.key) {
-            meter_.tours += node.ending->tours;
-            meter_.tries += node.ending->tries;
-        } else if constexpr (Cpu == CpuPath::avx2) {
+        if (Words == 1 && node.entry != nullptr) {
+            if (const std::optional<Ending> ending = EndingTable::read(*node.entry, node.key)) {
+                meter_.tours += ending->tours;
+                meter_.tries += ending->tries;
+                return;
+            }
+        }
+        if constexpr (Cpu == CpuPath::avx2) {
             branch_avx2(node, free);
         } else {
             branch_portable(node, free);
@@ -128,13 +94,11 @@ private:
         const std::uint64_t pulses_before = meter_.pulses();
         Node* const end = expand(node.state, free);
         for (Node* child = free; child != end; ++child) visit<Cpu>(*child, end);
-        if (Words > 1 || node.ending == nullptr) return;
-        // A tour takes a try, so tours fit when tries do. Within two pulses nothing can wrap.
-        const std::uint64_t tries = meter_.tries - tries_before;
-        if (tries <= UINT32_MAX && meter_.pulses() - pulses_before < 2 && !meter_.abandoned()) {
-            *node.ending = {node.key, static_cast<std::uint32_t>(meter_.tours - tours_before),
-                            static_cast<std::uint32_t>(tries)};
-        }
+        // Within two pulses nothing can wrap.
+        const bool known = meter_.pulses() - pulses_before < 2 && !meter_.abandoned();
+        if (Words > 1 || node.entry == nullptr || !known) return;
+        EndingTable::write(*node.entry, node.key,
+                           {meter_.tours - tours_before, meter_.tries - tries_before});
     }
 
     /// Tries every choice, and lays the children that branch again from `child` to the result.
@@ -166,19 +130,18 @@ private:
 
     MoveTable<Words> moves_;
     CpuPath cpu_;
+    const EndingTable& endings_;
     PulseMeter meter_;
     std::vector<Node> stack_;
-    Mapping table_;
-    std::span<Ending> endings_;
-    int shift_ = 0;
 };
 
 }  // namespace
 
 template <int Words>
 std::unique_ptr<FragmentCounter<Words>> FragmentCounter<Words>::make(const MoveTable<Words>& moves,
-                                                                     const TreeOptions& options) {
-    return std::make_unique<Kernel<Words>>(moves, options);
+                                                                     CpuPath cpu,
+                                                                     EndingTable& endings) {
+    return std::make_unique<Kernel<Words>>(moves, cpu, endings);
 }
 
 template class FragmentCounter<1>;

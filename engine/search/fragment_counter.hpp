@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "search/fragments.hpp"
+#include "search/ending_table.hpp"
 #include "search/tree.hpp"
 
 namespace ktour {
@@ -11,8 +11,8 @@ namespace ktour {
 template <int Words>
 class FragmentCounter {
 public:
-    static std::unique_ptr<FragmentCounter> make(const MoveTable<Words>& moves,
-                                                 const TreeOptions& options);
+    static std::unique_ptr<FragmentCounter> make(const MoveTable<Words>& moves, CpuPath cpu,
+                                                 EndingTable& endings);
     virtual ~FragmentCounter() = default;
 
     /// Counts below a branching node. False if `pulse` abandoned it.

@@ -13,7 +13,7 @@ public:
     explicit PulseMeter(const Pulse& pulse) : pulse_(&pulse) {}
 
     /// Both count modulo 2^64. Only their differences over a pulse or two are ever used, and a
-    /// node adds less than 2^33.
+    /// node adds less than 2^37.
     std::uint64_t tours = 0;
     std::uint64_t tries = 0;
 

@@ -1,6 +1,10 @@
 #include "search/root_cases.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <optional>
 #include <set>
 
 namespace ktour {
@@ -10,29 +14,24 @@ using Moves = std::vector<Move>;
 
 constexpr SymmetrySet every_symmetry{0xff};
 
-Moves image_of(const Moves& moves, const Symmetry& symmetry) {
-    Moves image;
-    for (const Move& move : moves) {
-        image.emplace_back(std::minmax(symmetry[move.first], symmetry[move.second]));
-    }
-    std::ranges::sort(image);
-    image.erase(std::unique(image.begin(), image.end()), image.end());
-    return image;
-}
+Move ordered(SquareId a, SquareId b) { return std::minmax(a, b); }
 
-/// Adds the case if it is the least of its orbit under `group`.
-void add_if_least(RootCase root, const MoveGraph& graph, SymmetrySet group,
-                  std::vector<RootCase>& roots) {
-    std::vector<Moves> orbit{image_of(root.moves, graph.symmetries().front())};
+/// A case without its moves, if it is the least of its orbit under `group`. `image(symmetry)` gives
+/// a key that orders the cases.
+template <class Image>
+std::optional<RootCase> if_least(const MoveGraph& graph, SymmetrySet group, const Image& image) {
+    std::array<decltype(image(0)), every_symmetry.size()> orbit{image(0)};
+    auto end = orbit.begin() + 1;
+    RootCase root;
     for (std::size_t g = 1; g < graph.symmetries().size(); ++g) {
         if (!group[g]) continue;
-        Moves image = image_of(root.moves, graph.symmetries()[g]);
-        if (image < orbit.front()) return;
-        root.stabiliser[g] = image == orbit.front();
-        root.images[g] = std::ranges::find(orbit, image) == orbit.end();
-        orbit.push_back(std::move(image));
+        const auto key = image(g);
+        if (key < orbit.front()) return {};
+        root.stabiliser[g] = key == orbit.front();
+        root.images[g] = std::find(orbit.begin(), end, key) == end;
+        *end++ = key;
     }
-    roots.push_back(std::move(root));
+    return root;
 }
 
 std::vector<RootCase> path_cases(const Question& question) {
@@ -46,7 +45,13 @@ std::vector<RootCase> path_cases(const Question& question) {
         if (question.from.value_or(first) != first) continue;
         for (SquareId last = question.clues.empty() ? first : 0; last < graph.size(); ++last) {
             if (question.to.value_or(last) != last || !question.may_end_on(first, last)) continue;
-            add_if_least({.moves = {{first, last}}}, graph, group, roots);
+            const auto image = [&](std::size_t g) {
+                return ordered(graph.symmetries()[g][first], graph.symmetries()[g][last]);
+            };
+            if (std::optional<RootCase> root = if_least(graph, group, image)) {
+                root->moves = {{first, last}};
+                roots.push_back(std::move(*root));
+            }
         }
     }
     return roots;
@@ -76,40 +81,81 @@ std::vector<SquareId> symmetric_pivots(const MoveGraph& graph) {
     return pivots;
 }
 
-// Two pivots one move apart may disagree about that move. One of them then has three moves, and
-// the case is dropped: kept, it would be the same set of moves as some other disagreement.
-bool has_two_moves_at(const Moves& moves, const std::vector<SquareId>& pivots) {
-    return std::ranges::all_of(pivots, [&](SquareId pivot) {
-        return std::ranges::count_if(moves, [&](const Move& move) {
-                   return move.first == pivot || move.second == pivot;
-               }) == 2;
-    });
-}
+/// The moves at the pivots, which the limit on cases keeps far below 64. A set of them is a word in
+/// which the first move is the highest bit.
+class PivotMoves {
+public:
+    using Set = std::uint64_t;
+
+    PivotMoves(const MoveGraph& graph, const std::vector<SquareId>& pivots) {
+        std::set<Move> all;
+        for (const SquareId pivot : pivots) {
+            for (const SquareId to : graph.moves(pivot)) all.insert(ordered(pivot, to));
+        }
+        moves_.assign(all.rbegin(), all.rend());
+        for (const Symmetry& symmetry : graph.symmetries()) {
+            std::vector<Set>& images = images_.emplace_back();
+            for (const auto& [a, b] : moves_) images.push_back(only(symmetry[a], symmetry[b]));
+        }
+    }
+
+    [[nodiscard]] Set only(SquareId a, SquareId b) const {
+        return Set{1} << (std::ranges::find(moves_, ordered(a, b)) - moves_.begin());
+    }
+
+    [[nodiscard]] Set image(Set set, std::size_t symmetry) const {
+        Set result = 0;
+        for (; set != 0; set &= set - 1) result |= images_[symmetry][std::countr_zero(set)];
+        return result;
+    }
+
+    /// In ascending order.
+    [[nodiscard]] Moves list(Set set) const {
+        Moves moves(std::popcount(set));
+        for (auto move = moves.rbegin(); set != 0; set &= set - 1) {
+            *move++ = moves_[std::countr_zero(set)];
+        }
+        return moves;
+    }
+
+private:
+    Moves moves_;
+    std::vector<std::vector<Set>> images_;
+};
 
 std::vector<RootCase> cycle_cases(const Question& question) {
+    using Set = PivotMoves::Set;
     const MoveGraph& graph = *question.graph;
     std::vector<SquareId> pivots;
     if (graph.symmetries().size() > 1) pivots = symmetric_pivots(graph);
+    const PivotMoves moves(graph, pivots);
 
-    std::vector<Moves> cases{{}};
+    std::vector<Set> cases{0};
+    Set decided = 0;
     for (const SquareId pivot : pivots) {
-        const auto to = graph.moves(pivot);
-        std::vector<Moves> longer;
-        for (const Moves& moves : cases) {
-            for (std::size_t a = 0; a < to.size(); ++a) {
-                for (std::size_t b = a + 1; b < to.size(); ++b) {
-                    Moves& more = longer.emplace_back(moves);
-                    more.insert(more.end(), {{pivot, to[a]}, {pivot, to[b]}});
+        std::vector<Set> exits;
+        for (const SquareId to : graph.moves(pivot)) exits.push_back(moves.only(pivot, to));
+        const Set here = std::reduce(exits.begin(), exits.end());
+        std::vector<Set> longer;
+        for (const Set earlier : cases) {
+            for (std::size_t a = 0; a < exits.size(); ++a) {
+                for (std::size_t b = a + 1; b < exits.size(); ++b) {
+                    // Two pivots one move apart must agree about that move.
+                    const Set taken = exits[a] | exits[b];
+                    if ((taken & decided) == (earlier & here)) longer.push_back(earlier | taken);
                 }
             }
         }
         cases = std::move(longer);
+        decided |= here;
     }
     std::vector<RootCase> roots;
-    for (const Moves& moves : cases) {
-        RootCase root{.moves = image_of(moves, graph.symmetries().front())};
-        if (has_two_moves_at(root.moves, pivots))
-            add_if_least(std::move(root), graph, every_symmetry, roots);
+    for (const Set set : cases) {
+        const auto image = [&](std::size_t g) { return ~moves.image(set, g); };
+        if (std::optional<RootCase> root = if_least(graph, every_symmetry, image)) {
+            root->moves = moves.list(set);
+            roots.push_back(std::move(*root));
+        }
     }
     return roots;
 }

@@ -17,7 +17,8 @@ struct TreeParts {
     Rules rules;
     std::vector<RootCase> roots;
     SquareId squares;
-    TreeOptions options;
+    CpuPath cpu;
+    std::unique_ptr<EndingTable> endings;
     /// The step of each square in the guide tour; empty without one.
     std::vector<int> guide{};
 };
@@ -136,8 +137,8 @@ public:
     bool count(const Pulse& pulse) override {
         if (this->choices() == 0) return pulse(1, 0);
         if (!counter_) {
-            counter_ =
-                FragmentCounter<Words>::make(this->tree().rules.moves(), this->tree().options);
+            const auto& parts = this->tree();
+            counter_ = FragmentCounter<Words>::make(parts.rules.moves(), parts.cpu, *parts.endings);
         }
         return counter_->count(this->node(), pulse);
     }

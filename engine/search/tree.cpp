@@ -15,7 +15,8 @@ template <class Rules, class CursorType = RuleCursor<Rules>>
 class RuleTree final : public Tree {
 public:
     RuleTree(const Question& question, std::vector<RootCase> roots, const TreeOptions& options)
-        : parts_{Rules(question), std::move(roots), question.graph->size(), options} {}
+        : parts_{Rules(question), std::move(roots), question.graph->size(), options.cpu,
+                 std::make_unique<EndingTable>(remembers ? options.endings_table : 0)} {}
 
     [[nodiscard]] const std::vector<RootCase>& roots() const override { return parts_.roots; }
 
@@ -36,6 +37,8 @@ public:
     }
 
 private:
+    static constexpr bool remembers = std::is_same_v<CursorType, FragmentCursor<1>>;
+
     TreeParts<Rules> parts_;
 };
 

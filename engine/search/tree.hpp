@@ -17,7 +17,7 @@ namespace ktour {
 /// The most squares that a board may have for the search, the naive method and `list`.
 inline constexpr int max_search_squares = 1024;
 
-/// Each node adds less than 2^33, so 128 bits outlast any run.
+/// Each node adds less than 2^37, so 128 bits outlast any run.
 struct Tally {
     Wide tours = 0;
     Wide tries = 0;
@@ -61,7 +61,7 @@ enum class TreeKind {
 struct TreeOptions {
     TreeKind kind = TreeKind::pruned;
     CpuPath cpu = CpuPath::portable;
-    /// The size of each cursor's table of endings; 0 for none.
+    /// The size of the table of endings that the cursors share; 0 for none.
     Bytes endings_table = 0;
 };
 
