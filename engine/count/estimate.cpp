@@ -123,12 +123,10 @@ SweepEstimate estimate_sweep(Session& session, const Question& question, double 
     result.needs = divide_budget(size, limits).needs;
     result.time = planning.elapsed();
 
-    // Chunks that outgrow the cache run slower, and what spills is written and read in each leg
-    // where the layer is near its largest.
-    const double slowdown = 1 + std::clamp(std::log10(size.largest_chunk / 1e7) / 4, 0.0, 0.75);
+    // What spills is written and read in each leg where the layer is near its largest.
     constexpr double disk_speed = 400e6;
     const double large_legs = size.counters / std::max(1.0, itinerary.cost.peak_counters) / 5;
-    result.time += size.work * slowdown * time_per_unit_of_work(session) +
+    result.time += size.work * time_per_unit_of_work(session) +
                    Seconds(2 * result.needs.scratch * large_legs / disk_speed);
     result.time *= terms;
     return result;

@@ -74,7 +74,8 @@ bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::by
     store_.read(part.bin, workspace);
     tables_->index({workspace, packed}, *plan.crossing->from);
     // Once any of its result is in the next layer, a bin that is to be saved must be finished.
-    const Halt* const late_halt = stopping_ == Stopping::at_once ? &halt_ : nullptr;
+    const Halt never;
+    const Halt& late_halt = stopping_ == Stopping::at_once ? halt_ : never;
     bool committed = false;
     for (std::size_t i = 0; i + 1 < tables_->starts.size(); ++i) {
         const std::span<PackedBlock> blocks(tables_->sorted.data() + tables_->starts[i],
@@ -85,7 +86,7 @@ bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::by
         const ChunkTask task{plan, blocks, format_for(bits, plan),
                              workspace + aligned(packed + word_slack), tables_->chunk};
         const bool done = with_runner(task, [&](auto&& runner) {
-            if (!runner.first_half(committed ? late_halt : &halt_)) return false;
+            if (!runner.first_half(committed ? late_halt : halt_)) return false;
             if (!std::exchange(committed, true)) store_.release(part.bin);
             return runner.second_half(next, late_halt);
         });

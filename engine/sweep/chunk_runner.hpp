@@ -1,5 +1,5 @@
-// Takes one chunk across one leg: unpacks its blocks, makes the steps in a small workspace, and
-// packs the result into the next layer.
+// Takes one chunk across one leg, a tile at a time. The first half unpacks blocks and steps them to
+// the middle stage, which alone is held whole. The second steps on and packs the next layer.
 //
 // Beside each block goes the sum of its counters modulo a prime. That residue is never taken from
 // the counters: it is added along the same transitions, less the cycles that a join leaves out. A
@@ -11,57 +11,10 @@
 #include <vector>
 
 #include "sweep/block_edits.hpp"
+#include "sweep/chunk_tables.hpp"
 #include "sweep/layer.hpp"
 
 namespace ktour {
-
-struct PackedBlock {
-    BlockHeader header;
-    std::uint32_t chunk;
-    const std::byte* counters;
-    const PackedBlock* same_state;
-};
-
-/// The blocks of one stage, or of one tile of it, by state.
-class StageBlocks {
-public:
-    struct Block {
-        std::size_t offset = absent;
-        Residue check;
-    };
-    static constexpr std::size_t absent = SIZE_MAX;
-
-    void reset(std::size_t states) {
-        for (const std::uint32_t state : present_) blocks_[state] = {};
-        present_.clear();
-        if (blocks_.size() < states) blocks_.resize(states);
-        words_ = 0;
-    }
-
-    /// Gives a state the next `words` of the stage's buffer.
-    Block& add(std::uint32_t state, std::size_t words) {
-        present_.push_back(state);
-        blocks_[state].offset = std::exchange(words_, words_ + words);
-        return blocks_[state];
-    }
-
-    [[nodiscard]] Block& operator[](std::uint32_t state) { return blocks_[state]; }
-    [[nodiscard]] const std::vector<std::uint32_t>& present() const { return present_; }
-    [[nodiscard]] std::size_t words() const { return words_; }
-
-private:
-    std::vector<Block> blocks_;
-    std::vector<std::uint32_t> present_;
-    std::size_t words_ = 0;
-};
-
-/// What a worker reuses from chunk to chunk.
-struct ChunkTables {
-    StageBlocks middle;
-    std::array<StageBlocks, 2> tiles;
-    /// For each state, the last of its packed blocks, which leads to the others.
-    std::vector<const PackedBlock*> packed;
-};
 
 struct ChunkTask {
     const LegPlan& plan;
@@ -73,7 +26,7 @@ struct ChunkTask {
     ChunkTables& tables;
 };
 
-/// Each half returns false if `halt` cuts it short; a null one never does.
+/// Each half returns false if `halt` cuts it short.
 template <class Word, int Limbs>
 class ChunkRunner {
 public:
@@ -100,27 +53,23 @@ public:
     }
 
     /// From the packed blocks to the middle stage. Changes nothing outside the workspace.
-    bool first_half(const Halt* halt) {
+    bool first_half(const Halt& halt) {
         list_packed_blocks();
         middle_.blocks->reset(stages_[leg_.middle].states.size());
         std::size_t unpacked = 0;
         while (has_tile(0)) {
-            if (halt != nullptr && halt->requested()) return false;
             unpacked += unpack_tile();
-            for (std::size_t stage = 1; stage <= leg_.middle; ++stage) step(stage);
+            if (!step_tile(1, leg_.middle, halt)) return false;
         }
         if (unpacked != task_.blocks.size()) throw Error("a layer does not fit the sweep's plan");
         return true;
     }
 
     /// From the middle stage into the next layer.
-    bool second_half(Layer& next, const Halt* halt) {
+    bool second_half(Layer& next, const Halt& halt) {
         const Handover chunk(leg_, others_);
         while (has_tile(leg_.middle + 1)) {
-            if (halt != nullptr && halt->requested()) return false;
-            for (std::size_t stage = leg_.middle + 1; stage < stages_.size(); ++stage) {
-                step(stage);
-            }
+            if (!step_tile(leg_.middle + 1, leg_.steps.size(), halt)) return false;
             deliver_tile(chunk, next);
         }
         return true;
@@ -198,12 +147,19 @@ private:
         return taken;
     }
 
-    void step(std::size_t stage_number) {
+    bool step_tile(std::size_t first_stage, std::size_t last_stage, const Halt& halt) {
+        for (std::size_t stage = first_stage; stage <= last_stage; ++stage) step(stage, halt);
+        return !halt.requested();
+    }
+
+    /// Leaves out blocks once it is halted.
+    void step(std::size_t stage_number, const Halt& halt) {
         const Stage& stage = stages_[stage_number];
         const std::optional<Slots> all_left = leg_.steps[stage_number - 1].all_left;
         const Buffer now = buffer_of(stage_number - 1);
         const Buffer next = begin_tile(stage_number);
         for_each_state(stage_number, [&](std::uint32_t state) {
+            if (halt.requested()) return;
             const int ends = other_ends_ + stage.ends[state];
             const bool may_close = ends == 0 && all_left == (others_ | stage.states[state]).two();
             Word* const out = next.words + next.blocks->words();
