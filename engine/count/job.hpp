@@ -28,6 +28,9 @@ struct Job {
     CpuPath cpu = best_cpu_path();
     /// False makes the search walk every ending afresh, for comparison.
     bool remember_endings = true;
+    /// True makes the sweep treat small chunks as it does large ones, so that tests reach that
+    /// code.
+    bool tile_every_chunk = false;
 };
 
 /// "auto", "search", "sweep" or "naive".

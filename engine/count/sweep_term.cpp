@@ -70,7 +70,9 @@ std::optional<TermResult> sweep_term(Session& session, const Term& term) {
     session.supervisor.run(find_route, show);
     if (halt.requested()) return {};
 
-    SweepPlan plan(std::move(route), {shard, limits.memory});
+    SweepPlan plan(std::move(route), {.shard = shard,
+                                      .memory = limits.memory,
+                                      .tile_every_chunk = session.job.tile_every_chunk});
     if (!make_plan(session, plan)) return {};
     session.check_plan(plan.fingerprint());
     const SweepNeeds needs = divide_budget(plan.size(), limits).needs;

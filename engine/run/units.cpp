@@ -15,6 +15,13 @@ std::string size_text(double bytes) {
     return fmt::format("{:.{}f} {}", bytes, bytes < 100 && unit > 0 ? 1 : 0, units[unit]);
 }
 
+double round_up_size(double bytes) {
+    double unit = 1;
+    while (bytes >= 1024 * unit && std::isfinite(bytes)) unit *= 1024;
+    const double parts = bytes < 100 * unit ? 10 : 1;
+    return std::floor(std::ceil(bytes / unit * parts) / parts * unit);
+}
+
 std::string time_text(double seconds) {
     constexpr double day = 86400;
     constexpr double year = 365.25 * day;

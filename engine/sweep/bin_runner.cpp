@@ -1,6 +1,7 @@
 #include "sweep/bin_runner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "sweep/chunk_runner.hpp"
 

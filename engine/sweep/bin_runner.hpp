@@ -10,7 +10,7 @@ namespace ktour {
 
 /// What a halt leaves of a sweep.
 enum class Stopping {
-    /// Layers that can be saved, after up to half a leg of the largest bin.
+    /// Layers that can be saved, once the bins in hand are finished.
     resumably,
     /// Nothing of use.
     at_once,

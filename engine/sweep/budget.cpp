@@ -22,16 +22,7 @@ double overhead(double memory, int threads) {
     return std::min(memory / 8, (28 + 2.0 * threads) * mebibyte + memory / 100);
 }
 
-template <class Size>
-Size workspace_within(Size usable, Size largest_bin, Size wanted) {
-    return std::max(largest_bin, std::min(wanted, usable * 2 / 5));
-}
-
 }  // namespace
-
-Bytes SweepBudget::workspace(Bytes largest_bin, Bytes wanted) const {
-    return workspace_within(usable, largest_bin, wanted);
-}
 
 Bytes default_memory() { return available_memory() / 5 * 4; }
 
@@ -56,11 +47,14 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     // While one layer turns into the next, the two together outgrow either by a little.
     const double layers = 1.15 * size.largest_layer + tails;
     const double fixed = size.plan + overhead(std::min(memory, 8 * (layers + bin)), limits.threads);
-    // Benches fall in size about as one over their number.
+    // Benches fall in size about as one over their number. More is taken only from spare memory.
     const double benches = bin * (1 + std::log(limits.threads));
-    const double workspace = workspace_within(usable, bin, benches);
+    const double most_workspace = std::min(std::max(benches, usable - layers), usable * 2 / 5);
+    budget.most_workspace = static_cast<Bytes>(most_workspace);
+    const double workspace = std::max(bin, std::min(benches, most_workspace));
     SweepNeeds& needs = budget.needs;
-    needs.least_memory = (size.plan + bin / 0.9 + 2 * least_bins * least_page) * 8 / 7;
+    const double least = size.plan + bin / 0.9 + 2 * least_bins * least_page;
+    needs.least_memory = round_up_size(least + overhead(least * 8 / 7, limits.threads));
     needs.full_memory = fixed + layers + benches;
     needs.memory = std::min(memory, fixed + layers + workspace);
     needs.scratch = std::max(0.0, layers - std::max(0.0, usable - workspace));

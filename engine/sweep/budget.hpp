@@ -27,14 +27,12 @@ struct SweepNeeds {
 struct SweepBudget {
     /// For the layers and the workspace together.
     Bytes usable = 0;
+    /// Beyond this the workspace would crowd out the layers, and grows only for a single bin.
+    Bytes most_workspace = 0;
     Bytes page_size = 0;
     /// In each of the two layers in use.
     std::size_t bins = 0;
     SweepNeeds needs;
-
-    /// The workspace for a leg: what is wanted, unless that would crowd out the layers, and always
-    /// enough for the largest bin.
-    [[nodiscard]] Bytes workspace(Bytes largest_bin, Bytes wanted) const;
 };
 
 /// The budget when the user names none: most of what is available now.

@@ -7,7 +7,6 @@
 // count at the end then differs from its residue.
 #pragma once
 
-#include <numeric>
 #include <vector>
 
 #include "sweep/block_edits.hpp"

@@ -50,8 +50,10 @@ double SweepPlan::fraction_made() const {
 
 bool SweepPlan::make(Arena& arena, const Halt& halt) {
     constexpr Bytes most_spare = 64 << 20;
+    constexpr std::uint64_t cached_counters = 1 << 14;
     const PassContext context{arena, halt, [this](Bytes more) { need_room(more); },
-                              std::min(options_.memory / 32, most_spare)};
+                              std::min(options_.memory / 32, most_spare),
+                              options_.tile_every_chunk ? 0 : cached_counters};
     ProfileSet start = make_profile_set(route_.shapes[route_.legs[0]], {Profile()}, {Profile()});
     start.rows[0] = SparseRow(std::array{Lanes{1}});
     go_forwards(0, intern(std::move(start)), context);
@@ -68,7 +70,8 @@ bool SweepPlan::make(Arena& arena, const Halt& halt) {
 void SweepPlan::need_room(Bytes more) const {
     if (held_ + more <= options_.memory) return;
     throw OutOfReach("the sweep's plan alone needs more than " +
-                     size_text(static_cast<double>(held_ + more)) + " of memory");
+                     size_text(static_cast<double>(held_ + more)) +
+                     " of memory; `ktour estimate` tells what the whole sweep needs");
 }
 
 const ProfileSet* SweepPlan::intern(ProfileSet set) {

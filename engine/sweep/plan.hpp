@@ -30,6 +30,7 @@ struct PlanOptions {
     Bytes memory = 0;
     /// False to size a count without keeping what is needed to run it.
     bool to_run = true;
+    bool tile_every_chunk = false;
 };
 
 class SweepPlan {

@@ -199,10 +199,7 @@ void add_up(LegPlan& plan, const std::vector<std::vector<StageSums>>& groups) {
         if (before > 0) plan.growth += std::log2(total.transfers / before);
         before = total.counters;
     }
-    for (ChunkLoad& load : plan.loads) {
-        plan.work += load.work;
-        if (load.is_one_tile()) load.tile = load.peak;
-    }
+    for (const ChunkLoad& load : plan.loads) plan.work += load.work;
 }
 
 }  // namespace
@@ -273,6 +270,9 @@ LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
             if (whole || s == 0) plan.live[s][group] = std::move(row);
         }
     });
+    for (ChunkLoad& load : plan.loads) {
+        if (load.peak <= context.one_tile_peak) load.tile = load.peak;
+    }
     add_up(plan, sums);
     return plan;
 }

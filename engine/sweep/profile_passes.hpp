@@ -29,8 +29,8 @@ struct ChunkLoad {
     /// The most that one of its tiles has, at any stage but the middle.
     std::uint64_t tile = 0;
 
-    /// A chunk that fits the cache is faster in one go.
-    [[nodiscard]] bool is_one_tile() const { return peak <= 1 << 14; }
+    /// Where a tile may be as large as the chunk, cutting it gains nothing.
+    [[nodiscard]] bool is_one_tile() const { return tile == peak; }
     /// The counters of a workspace for it: the middle stage, and a tile before and after a step.
     [[nodiscard]] std::uint64_t room() const { return peak + 2 * tile; }
 };
@@ -65,6 +65,8 @@ struct PassContext {
     std::function<void(Bytes)> need_room;
     /// What a pass may take for a while, only to go faster.
     Bytes spare;
+    /// A chunk of up to this many counters fits the cache, and is faster as one tile.
+    std::uint64_t one_tile_peak;
 };
 
 [[nodiscard]] Crossing begin_crossing(const Leg& leg, const ProfileSet& from);

@@ -83,10 +83,12 @@ private:
     [[nodiscard]] Stretch next_stretch(int first) const {
         const auto half =
             static_cast<std::size_t>(std::max(small_frontier, (plan_.cost.frontier + 1) / 2));
+        // On a wide board the last legs reach no new squares, and would make the largest chunks.
+        const int steps = plan_.cost.frontier > 2 * small_frontier ? most_steps - 1 : most_steps;
         Stretch stretch{first, first, {}, {}};
         bool has_whole_phase = false;
         Turns touched;
-        for (int turn = first; turn < std::min(first + most_steps, plan_.hub()); ++turn) {
+        for (int turn = first; turn < std::min(first + steps, plan_.hub()); ++turn) {
             touched.insert(turn);
             for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
             const bool fits = involved(touched).size() < max_slots;

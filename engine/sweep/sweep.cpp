@@ -102,7 +102,7 @@ void Sweep::make_room(Bytes largest_bin, Bytes all_benches) {
             "the sweep's counters are wider than foreseen: it needs {} more memory to go on",
             size_text(static_cast<double>(largest_bin + store_.floor() - budget_.usable))));
     }
-    const Bytes wanted = budget_.workspace(largest_bin, all_benches);
+    const Bytes wanted = std::max(largest_bin, std::min(all_benches, budget_.most_workspace));
     if (wanted <= workspace_.bytes().size()) return;
     // A strip's counters lengthen a little in every leg, so leave some room for that.
     const Bytes size = std::max(wanted, std::min(wanted + wanted / 4, budget_.usable / 16));
@@ -116,22 +116,33 @@ void Sweep::make_room(Bytes largest_bin, Bytes all_benches) {
 }
 
 // Any one bench may be run late or alone, but the first fits every bin.
-void Sweep::run_wave(const Wave& wave, std::span<const BinNeeds> needs,
-                     std::span<Layer::Part* const> parts, const Halt& pause) {
+std::size_t Sweep::run_wave(const Wave& wave, std::span<const BinNeeds> needs,
+                            std::span<Layer::Part* const> parts, const Halt& pause) {
     const LegPlan& plan = *plan_.legs()[leg_];
     std::vector<std::atomic_flag> taken(wave.bins);
-    arena_.for_each(wave.benches.size(), [&](std::size_t bench, int worker) {
+    std::atomic<std::size_t> finished{0};
+    Halt failed;
+    const auto work_at = [&](std::size_t bench, BinRunner& runner) {
         const auto before = std::span(wave.benches).first(bench);
         std::byte* const workspace =
             workspace_.bytes().data() + std::reduce(before.begin(), before.end());
         for (std::size_t bin = 0; bin < wave.bins; ++bin) {
-            if (halt_.requested() || pause.requested()) return;
+            if (halt_.requested() || pause.requested() || failed.requested()) return;
             if (needs[bin].room > wave.benches[bench] || taken[bin].test_and_set()) continue;
-            if (runners_[worker].run(plan, *parts[bin], *arrived_, workspace)) {
-                work_done_ += needs[bin].work * plan_.width_cost(leg_);
-            }
+            if (!runner.run(plan, *parts[bin], *arrived_, workspace)) return;
+            work_done_ += needs[bin].work * plan_.width_cost(leg_);
+            ++finished;
+        }
+    };
+    arena_.for_each(wave.benches.size(), [&](std::size_t bench, int worker) {
+        try {
+            work_at(bench, runners_[worker]);
+        } catch (...) {
+            failed.request();
+            throw;
         }
     });
+    return finished;
 }
 
 // The largest bins go first, which also balances the threads.
@@ -152,11 +163,11 @@ bool Sweep::cross_leg(const Halt& pause) {
     for (std::size_t first = 0; first < parts.size();) {
         const auto rest = std::span(needs).subspan(first);
         const Wave wave = next_wave(rest, arena_.threads(), workspace_.bytes().size());
-        run_wave(wave, rest, std::span(parts).subspan(first), pause);
+        // A bin that was cut short may be empty too, so only this shows that the leg is crossed.
+        if (run_wave(wave, rest, std::span(parts).subspan(first), pause) < wave.bins) return false;
         first += wave.bins;
     }
-    // A bin that was cut short is empty too, so a halted sweep never moves on.
-    return !halt_.requested() && waiting_->bytes() == 0;
+    return true;
 }
 
 double Sweep::fraction() const {

@@ -41,7 +41,7 @@ public:
     void load(const SweepState& state, const Source& source);
 
     /// Goes on to the end, until the run is halted, or until `pause` is asked for. A pause lets the
-    /// bins that have begun finish.
+    /// bins that have begun finish. Once halted, it must not be called again.
     void advance(const Halt& pause);
 
     [[nodiscard]] bool finished() const { return leg_ == plan_.legs().size(); }
@@ -62,8 +62,9 @@ private:
     void enter_leg(std::size_t leg);
     void read_blocks(Layer& layer, Bytes bytes, const Source& source);
     void make_room(Bytes largest_bin, Bytes all_benches);
-    void run_wave(const Wave& wave, std::span<const BinNeeds> needs,
-                  std::span<Layer::Part* const> parts, const Halt& pause);
+    /// Returns the number of bins that it finished.
+    std::size_t run_wave(const Wave& wave, std::span<const BinNeeds> needs,
+                         std::span<Layer::Part* const> parts, const Halt& pause);
     bool cross_leg(const Halt& pause);
 
     const SweepPlan& plan_;

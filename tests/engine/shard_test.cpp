@@ -17,6 +17,7 @@ std::vector<ShardRecord> all_shards(Job job, int count) {
     for (int index = 1; index <= count; ++index) {
         job.shard = {index, count};
         job.options.threads = 1 + index % 3;
+        job.tile_every_chunk = index % 2 == 0;
         job.options.memory = Bytes{16} << (20 + index % 4);
         records.push_back(record_of(job));
     }

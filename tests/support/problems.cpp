@@ -103,7 +103,9 @@ Report run_job(const Job& job) {
 }
 
 BigCount count_by(const Problem& problem, Method method, int threads) {
-    return run_job({{problem}, {.method = method, .threads = threads}}).answer.value().count;
+    Job job{{problem}, {.method = method, .threads = threads}};
+    job.tile_every_chunk = threads % 2 == 0;
+    return run_job(job).answer.value().count;
 }
 
 Tours list_by(const Problem& problem, const Options& options) {

@@ -29,6 +29,7 @@ struct Published {
 [[nodiscard]] std::string trace(const Problem& problem);
 
 [[nodiscard]] Report run_job(const Job& job);
+/// On an even number of threads the sweep tiles every chunk.
 [[nodiscard]] BigCount count_by(const Problem& problem, Method method, int threads = 2);
 
 using Tours = std::vector<std::vector<Square>>;
