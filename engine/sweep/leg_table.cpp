@@ -80,8 +80,8 @@ Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before) 
     std::vector<std::uint32_t> by_tile(before.states.size());
     std::iota(by_tile.begin(), by_tile.end(), 0);
     if (stage_number == leg.middle + 1) {
-        std::ranges::stable_sort(by_tile, {}, [&](std::uint32_t state) {
-            return leg.tile_of(before.states[state], stage_number);
+        std::ranges::sort(by_tile, {}, [&](std::uint32_t state) {
+            return std::pair(leg.tile_of(before.states[state], stage_number), state);
         });
     }
     ProfileIndex index;
