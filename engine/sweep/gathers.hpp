@@ -36,15 +36,15 @@ void gather_words(Word* __restrict out, const Word* __restrict in,
     std::size_t r = 0;
 #pragma GCC unroll 2
     for (; r + lanes <= count; r += lanes) {
-        const auto [a, b] = fetch_two(in, ranks + r);
-        Vector fetched{a, b};
-        if constexpr (lanes == 4) {
-            const auto [c, d] = fetch_two(in, ranks + r + 2);
-            fetched = Vector{a, b, c, d};
-        }
         Vector sum{};
         if (How == Write::add) std::memcpy(&sum, out + r, sizeof sum);
-        sum += fetched;
+        const auto [a, b] = fetch_two(in, ranks + r);
+        if constexpr (lanes == 2) {
+            sum += Vector{a, b};
+        } else {
+            const auto [c, d] = fetch_two(in, ranks + r + 2);
+            sum += Vector{a, b, c, d};
+        }
         std::memcpy(out + r, &sum, sizeof sum);
     }
     for (; r < count; ++r) out[r] = (How == Write::add ? out[r] : 0) + in[ranks[r]];
