@@ -21,7 +21,7 @@ int automatic_depth(const TreeSample& sample, Shard shard, TaskOrder order) {
     const double held = static_cast<double>(most_stems) / 4;
     double wanted = std::clamp(sample.tries / small_task, 64.0, held);
     if (shard.count > 1) wanted = std::max(wanted, std::min(shard.count * tasks_per_shard, held));
-    if (order == TaskOrder::shuffled) wanted = std::max(wanted, sample.tries / large_task);
+    if (order == TaskOrder::spread) wanted = std::max(wanted, sample.tries / large_task);
     const auto enough = std::ranges::find_if(sample.tasks, [&](double n) { return n >= wanted; });
     const auto level =
         enough != sample.tasks.end() ? enough : std::ranges::max_element(sample.tasks);
@@ -116,14 +116,15 @@ std::vector<Stem> deal(const std::vector<Stem>& stems, Shard shard) {
     return mine;
 }
 
-/// Shuffles whole batches; a last, short one stays last.
-void shuffle_batches(TaskPlan& plan) {
-    std::vector<std::size_t> batches(plan.stems.size() / plan.batch);
-    std::iota(batches.begin(), batches.end(), 0);
-    Random(plan.stems.size()).shuffle(batches);
+/// Takes whole batches in strides of the golden ratio, which cover the tree more evenly than a
+/// random order does. A last, short batch stays last.
+void spread_batches(TaskPlan& plan) {
+    const std::size_t count = plan.stems.size() / plan.batch;
+    std::size_t stride = count * 610 / 987;
+    while (std::gcd(stride, count) > 1) ++stride;
     const std::vector<Stem> in_turn = plan.stems;
-    for (std::size_t i = 0; i < batches.size() * plan.batch; ++i) {
-        plan.stems[i] = in_turn[batches[i / plan.batch] * plan.batch + i % plan.batch];
+    for (std::size_t i = 0; i < count * plan.batch; ++i) {
+        plan.stems[i] = in_turn[i / plan.batch * stride % count * plan.batch + i % plan.batch];
     }
 }
 
@@ -141,13 +142,13 @@ TaskPlan plan_tasks(const Tree& tree, const TreeSample& sample, const TaskPlanOp
     if (!plan.stems_are_tasks) {
         plan.tasks = std::max(plan.tasks, sample.tasks_at(split_depth) / options.shard.count);
     }
-    if (options.order == TaskOrder::shuffled) {
+    if (options.order == TaskOrder::spread) {
         constexpr double tries_per_batch = 1 << 22;
-        constexpr double fewest_batches = 1024;
+        constexpr double fewest_batches = 1 << 14;
         const double batch = std::min(tries_per_batch / (tries_per_stem + 1),
                                       static_cast<double>(plan.stems.size()) / fewest_batches);
         plan.batch = static_cast<std::size_t>(std::max(batch, 1.0));
-        shuffle_batches(plan);
+        spread_batches(plan);
     }
     return plan;
 }

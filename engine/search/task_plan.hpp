@@ -29,9 +29,9 @@ struct Stem {
 };
 
 enum class TaskOrder {
-    /// Task sizes differ by thousands of times and neighbours are alike. Shuffled, the tasks done
-    /// are a fair sample of the rest, which makes the ETA good.
-    shuffled,
+    /// Task sizes differ by thousands of times and neighbours are alike. Spread over the tree, the
+    /// tasks done are a fair sample of the rest, which makes the ETA good.
+    spread,
     /// Depth first, from the guide if the tree has one.
     in_turn,
 };
@@ -59,7 +59,7 @@ struct TaskPlan {
 struct TaskPlanOptions {
     std::optional<int> split_depth{};
     Shard shard{};
-    TaskOrder order = TaskOrder::shuffled;
+    TaskOrder order = TaskOrder::spread;
     std::size_t first_root = 0;
 };
 
