@@ -48,8 +48,9 @@ private:
         EndingTable::Entry* entry = nullptr;
     };
 
-    /// Any two of a square's eight moves.
-    static constexpr std::size_t most_choices = 28;
+    /// Any two of a square's moves.
+    static constexpr std::size_t most_choices =
+        MoveGraph::max_moves * (MoveGraph::max_moves - 1) / 2;
 
     /// Asks for a node's entry, which arrives from memory while its siblings are made.
     [[gnu::always_inline]] inline void look_ahead(Node& node) const {

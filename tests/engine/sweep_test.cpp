@@ -70,13 +70,16 @@ TEST(Sweep, LongStripsAgreeFromBothEnds) {
     EXPECT_EQ(count_by(problem, Method::sweep, 3), count);
 }
 
+Route route_of(const Problem& problem) {
+    const Question question = make_question(problem);
+    return make_route(choose_itinerary(tour_graph(question), *question.graph));
+}
+
 TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
-    const Question question = make_question(closed_tours(6, 6));
     Arena arena(2);
     const Halt never;
     const SweepLimits limits{1 << 30, default_scratch(), 2};
-    SweepPlan plan(make_route(choose_itinerary(tour_graph(question), *question.graph)),
-                   {.memory = limits.memory});
+    SweepPlan plan(route_of(closed_tours(6, 6)), {.memory = limits.memory});
     ASSERT_TRUE(plan.make(arena, never));
     const auto result_from = [&](std::byte first_counter) {
         const BlockHeader header{Profile(), Residue(1), 2};
@@ -96,11 +99,9 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
 
 // Stopping at once drops bins that are half done, which must never look like the end of a leg.
 TEST(Sweep, HaltedAtAnyMomentItIsUnfinishedOrRight) {
-    const Question question = make_question(closed_tours(6, 9));
     Arena arena(2);
     const SweepLimits limits{1 << 30, default_scratch(), 2};
-    SweepPlan plan(make_route(choose_itinerary(tour_graph(question), *question.graph)),
-                   {.memory = limits.memory});
+    SweepPlan plan(route_of(closed_tours(6, 9)), {.memory = limits.memory});
     ASSERT_TRUE(plan.make(arena, Halt()));
     for (std::size_t leg = 0; leg <= plan.legs().size(); ++leg) {
         Halt halt;
