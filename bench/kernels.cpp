@@ -1,7 +1,7 @@
 // The hot loops, each alone and on one thread.
 #include <benchmark/benchmark.h>
 
-#include "count/job.hpp"
+#include "count/run.hpp"
 #include "formats/tour_writer.hpp"
 #include "sweep/block_edits.hpp"
 
@@ -10,13 +10,12 @@ namespace {
 
 /// Items are tries.
 void search(benchmark::State& state, int rows, int cols, Closure closure) {
-    Job job{{{.board = Board(rows, cols), .closure = closure}},
-            {.method = Method::search, .threads = 1}};
-    job.cpu = state.range(0) != 0 ? supported_cpu_paths().back() : CpuPath::portable;
-    job.remember_endings = state.range(1) != 0;
-    Observer unwatched;
+    const Problem problem{.board = Board(rows, cols), .closure = closure};
+    const CpuPath cpu = state.range(0) != 0 ? supported_cpu_paths().back() : CpuPath::portable;
+    const Options options{.method = Method::search, .threads = 1, .cpu = cpu};
+    const Tuning tuning{.remember_endings = state.range(1) != 0};
     BigCount tries;
-    while (state.KeepRunning()) tries += run_count(job, unwatched).tries;
+    while (state.KeepRunning()) tries += run_count(problem, options, tuning).tries;
     state.SetItemsProcessed(tries.get_si());
 }
 
@@ -59,12 +58,11 @@ void write_tour(benchmark::State& state) {
         tour.assign(found.begin(), found.end());
         return false;
     });
-    const auto writer = make_tour_writer(static_cast<TourFormat>(state.range(0)), problem.board,
-                                         problem.piece, problem.closure);
+    const TourLayout lay_out = make_tour_layout(static_cast<TourFormat>(state.range(0)), problem);
     std::string text;
     while (state.KeepRunning()) {
         text.clear();
-        writer->write(tour, text);
+        lay_out(tour, text);
     }
     state.SetItemsProcessed(state.iterations());
 }

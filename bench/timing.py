@@ -10,6 +10,7 @@ import time
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 KTOUR = shlex.quote(os.environ.get("KTOUR", str(ROOT / "run")))
+BASELINE = shlex.quote(os.environ.get("KTOUR_BASELINE", "ktour"))
 
 
 @dataclasses.dataclass

@@ -7,16 +7,16 @@ target_link_libraries(ktour_option_table PUBLIC fmt::fmt)
 target_include_directories(ktour_option_table PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_executable(ktour_cli
-  main.cpp arguments.cpp input.cpp job_arguments.cpp log.cpp output.cpp reporter.cpp signals.cpp
-  summary.cpp values.cpp
+  main.cpp arguments.cpp input.cpp problem_arguments.cpp log.cpp output.cpp process.cpp reporter.cpp
+  signals.cpp summary.cpp values.cpp
   count.cpp estimate.cpp list.cpp merge.cpp selftest.cpp table.cpp verify.cpp)
 ktour_compiler_settings(ktour_cli)
 set_target_properties(ktour_cli PROPERTIES OUTPUT_NAME ktour
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # With std::regex, cxxopts overflows the stack on a long argument.
 target_compile_definitions(ktour_cli PRIVATE CXXOPTS_NO_REGEX)
-target_link_libraries(ktour_cli PRIVATE ktour_option_table ktour_formats ktour_internal
-                      spdlog::spdlog cxxopts::cxxopts)
+target_link_libraries(ktour_cli PRIVATE ktour_option_table ktour TBB::tbb
+                      nlohmann_json::nlohmann_json spdlog::spdlog cxxopts::cxxopts)
 
 add_executable(ktour_manuals manuals.cpp)
 ktour_compiler_settings(ktour_manuals)

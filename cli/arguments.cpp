@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cxxopts.hpp>
 #include <numeric>
 
-#include "formats/text.hpp"
+#include "ktour/text.hpp"
 
 namespace ktour::cli {
 namespace {
@@ -17,7 +18,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     for (const char c : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            const std::size_t replace = diagonal + (to_lower(c) == b[j - 1] ? 0 : 1);
+            const std::size_t replace =
+                diagonal + (std::tolower(static_cast<unsigned char>(c)) == b[j - 1] ? 0 : 1);
             diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
         }
     }
@@ -52,7 +54,8 @@ Arguments::Arguments(const CommandInfo& command, std::span<const std::string> wo
     const auto dashes = std::ranges::find(words, "--");
     const cxxopts::ParseResult result = parse(command, {words.begin(), dashes});
     for (const std::string& word : result.unmatched()) {
-        const bool negative = word.size() > 1 && word[0] == '-' && is_digit(word[1]);
+        const bool negative =
+            word.size() > 1 && word[0] == '-' && starts_with_digit(word.substr(1));
         if (negative)
             throw Error(fmt::format("no size or operand can be negative: {}", excerpt(word)));
         if (word.size() > 1 && word[0] == '-') refuse_unknown(word);
@@ -68,8 +71,9 @@ Arguments::Arguments(const CommandInfo& command, std::span<const std::string> wo
             if (!value.empty()) throw Error(fmt::format("--{} takes no value", name));
         } else if (result.count(name) > 1) {
             throw Error(fmt::format("--{} is given more than once", name));
-        } else if (value.empty() || (value.size() > 1 && value[0] == '-' &&
-                                     (value[1] == '-' || is_letter(value[1])))) {
+        } else if (value.empty() ||
+                   (value.size() > 1 && value[0] == '-' &&
+                    (value[1] == '-' || std::isalpha(static_cast<unsigned char>(value[1])) != 0))) {
             throw Error(fmt::format("--{} needs a value", name));
         }
         values_[name] = value;
@@ -122,6 +126,8 @@ void Arguments::refuse_both(std::string_view first, std::string_view second,
     throw Error(fmt::format("--{} and --{} contradict each other{}{}", first, second,
                             why.empty() ? "" : ": ", why));
 }
+
+bool starts_with_digit(std::string_view word) { return word.find_first_of("0123456789") == 0; }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
     const auto distance = [&](const std::string& name) {

@@ -51,6 +51,8 @@ private:
     std::vector<std::string> operands_;
 };
 
+[[nodiscard]] bool starts_with_digit(std::string_view word);
+
 /// "; did you mean X?" if one of `known` is a slip of the hand away from `word`, otherwise nothing.
 [[nodiscard]] std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 

@@ -1,16 +1,15 @@
-#include "count/estimate.hpp"
+#include "ktour/estimate.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "commands.hpp"
-#include "count/json.hpp"
-#include "job_arguments.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "output.hpp"
+#include "problem_arguments.hpp"
 #include "reporter.hpp"
-#include "run/units.hpp"
-#include "search/sampling.hpp"
 #include "summary.hpp"
 
 namespace ktour::cli {
@@ -20,7 +19,7 @@ std::string count_words(const std::optional<SampledCount>& count) {
     if (!count)
         return fmt::format("no estimate: sampling takes at most {} squares", max_search_squares);
     if (count->mean == 0) return fmt::format("no estimate: {} samples met no tour", count->samples);
-    if (count->mean >= TreeSample::most / 1e3) return "an estimate: more than 1e+280";
+    if (count->mean >= SampledCount::most) return "an estimate: more than 1e+280";
     return fmt::format(
         "about {:.3g} +/- {:.1g} (an estimate, with its standard error over {} samples)",
         count->mean, count->standard_error, count->samples);
@@ -66,56 +65,19 @@ std::string estimate_text(const Estimate& estimate) {
         name(estimate.method), counted(estimate.threads, "thread"));
 }
 
-Json estimate_json(const Job& job, const Estimate& estimate) {
-    Json json{{"format", 1},
-              {"complete", false},
-              {"count", nullptr},
-              {"problem", to_json(job.subject)},
-              {"method", name(estimate.method)},
-              {"threads", estimate.threads}};
-    if (const auto& proof = estimate.proof) {
-        json["complete"] = true;
-        json["count"] = std::to_string(proof->tours);
-        json["reason"] = proof->reason;
-    }
-    if (const auto& count = estimate.count) {
-        json["estimate"] = {{"mean", count->mean},
-                            {"standard_error", count->standard_error},
-                            {"samples", count->samples}};
-    }
-    if (const auto& search = estimate.search) {
-        json["search"] = {{"seconds", search->time.count()},
-                          {"memory", search->memory},
-                          {"tries", search->tries}};
-    }
-    if (const auto& sweep = estimate.sweep) {
-        json["sweep"] = {{"seconds", sweep->time.count()},
-                         {"memory", sweep->needs.memory},
-                         {"scratch", sweep->needs.scratch},
-                         {"least_memory", sweep->needs.least_memory},
-                         {"full_memory", sweep->needs.full_memory},
-                         {"counters", sweep->counters},
-                         {"frontier", sweep->frontier},
-                         {"planned", sweep->planned},
-                         {"in_reach", !sweep->refusal}};
-    }
-    add_build(json, job.cpu);
-    return json;
-}
-
 }  // namespace
 
 ExitCode estimate_command(const Arguments& arguments, Log& log) {
-    const Job job = job_of(arguments);
-    Reporter reporter(log, arguments, job, "Estimating");
-    const Estimate result =
-        estimate(job, arguments.has("thorough") ? Effort::thorough : Effort::quick, reporter);
+    const Problem problem = problem_of(arguments);
+    Reporter reporter(log, arguments, problem, "Estimating");
+    const Estimate result = estimate(problem, watched_options(arguments, reporter),
+                                     arguments.has("thorough") ? Effort::thorough : Effort::quick);
     reporter.open();
     log.clear_bar();
     if (result.outcome != Outcome::complete) {
         log.warn("stopped before the estimate was made");
     } else {
-        print(arguments.has("json") ? estimate_json(job, result).dump() + "\n"
+        print(arguments.has("json") ? estimate_json(problem, result) + "\n"
                                     : estimate_text(result));
     }
     return exit_code(result.outcome);

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <iostream>
 
-#include "formats/text.hpp"
 #include "ktour/problem.hpp"
+#include "ktour/text.hpp"
 
 namespace ktour::cli {
 

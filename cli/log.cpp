@@ -1,6 +1,5 @@
 #include "log.hpp"
 
-#include <fcntl.h>
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/ansicolor_sink.h>
@@ -11,9 +10,9 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
-#include "formats/text.hpp"
-#include "run/file.hpp"
+#include "ktour/text.hpp"
 
 namespace ktour::cli {
 namespace {
@@ -91,7 +90,11 @@ void Log::configure(const Arguments& arguments) {
     refuse_if_in_use(*path, arguments);
     // spdlog would retry for a while and create missing folders; a typing slip should just be
     // named.
-    const File probe(*path, O_WRONLY | O_CREAT | O_APPEND, "the log file '" + *path + "'");
+    const std::ofstream probe(*path, std::ios::app);
+    if (!probe) {
+        throw Error("cannot write the log file '" + *path +
+                    "': " + std::generic_category().message(errno));
+    }
     spdlog::logger& file = loggers_->file;
     file.sinks().push_back(std::make_shared<spdlog::sinks::basic_file_sink_mt>(*path));
     file.set_pattern(timestamped);

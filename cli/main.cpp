@@ -6,11 +6,11 @@
 #include <ios>
 
 #include "commands.hpp"
-#include "formats/text.hpp"
-#include "job_arguments.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "output.hpp"
-#include "run/arena.hpp"
-#include "run/build_info.hpp"
+#include "problem_arguments.hpp"
+#include "process.hpp"
 #include "signals.hpp"
 
 namespace ktour::cli {
@@ -22,7 +22,7 @@ const CommandInfo& find_command(const std::string& word) {
         if (command.name == word) return command;
         names.emplace_back(command.name);
     }
-    const bool size = !word.empty() && is_digit(word[0]);
+    const bool size = starts_with_digit(word);
     const std::string hint = size ? "; did you mean: ktour count " + word : suggestion(word, names);
     throw Error(fmt::format("unknown command {}{}", excerpt(word),
                             hint.empty() ? "; `ktour --help` lists the commands" : hint));
@@ -30,7 +30,7 @@ const CommandInfo& find_command(const std::string& word) {
 
 ExitCode run_command(Command command, const Arguments& arguments, Log& log) {
     // Without this, made before any other use of TBB, an arena gets no more threads than cores.
-    const int threads = options_from(arguments).threads.value_or(Arena::max_threads);
+    const int threads = options_from(arguments).threads.value_or(Options::max_threads);
     const tbb::global_control parallelism(tbb::global_control::max_allowed_parallelism, threads);
     switch (command) {
         case Command::count:
@@ -104,9 +104,7 @@ ExitCode run_and_report(std::span<const std::string> words) {
 int main(int argc, char** argv) try {
     std::ios::sync_with_stdio(false);
     std::set_terminate(ktour::cli::report_uncaught);
-    // A closed pipe and a file size limit then show as failed writes, which are all checked.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
+    ktour::cli::prepare_process();
     const auto code = ktour::cli::run_and_report(std::vector<std::string>(argv + 1, argv + argc));
     ktour::cli::end_if_signalled();
     return static_cast<int>(code);

@@ -69,9 +69,9 @@ const std::vector<OptionInfo>& all_options() {
              {count, list, table}, choices, {"auto", "search", "sweep", "naive"}},
             {how, "threads", "t", "N", "from 1 to 1024 (default: the CPUs available)",
              {count, list, table, estimate, selftest}},
-            {how, "split-depth", "d", "N", "branching decisions in each prefix task; selects the search",
+            {how, "split-depth", "d", "N", "choices made before the search is cut into tasks; selects the search",
              {count, list, table}},
-            {how, "memory", "", "SIZE", "the sweep's budget, such as 512M or 8G",
+            {how, "memory", "", "SIZE", "the memory budget, such as 512M or 8G",
              {count, table, estimate}},
             {how, "scratch", "", "DIR", "where the sweep may spill (default: $TMPDIR or /var/tmp)",
              {count, table, estimate}, folder},
@@ -83,6 +83,8 @@ const std::vector<OptionInfo>& all_options() {
              file},
             {long_runs, "checkpoint-every", "", "TIME", "time between saves (default: 60s)", {count}},
             {long_runs, "shard", "", "I/N", "do part I of N and print its record, for merge", {count}},
+            {long_runs, "numbering", "", "N", "divide shards as an earlier release did; merge says when",
+             {count}},
 
             {output, "json", "", "", "the result as one JSON object", every},
             {output, "format", "", "F", "with --by-start: grid (default), csv or svg", {count, merge},
@@ -120,7 +122,8 @@ std::span<const std::pair<std::string_view, std::string_view>> notes() {
          "rank 1 at the bottom) or ROW,COL (from 0, top left)."},
         {"Exit codes",
          "0 done; 1 a check said no; 2 bad input, or the run cannot go on; 3 stopped by\n"
-         "--time-limit. SIGINT and SIGTERM save, log how far it got, and end by that signal."},
+         "--time-limit. SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1 and SIGUSR2 save, log how\n"
+         "far it got, and end by that signal."},
     }};
     return paragraphs;
 }

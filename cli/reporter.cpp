@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "count/describe.hpp"
-#include "formats/board_writer.hpp"
-#include "problem/names.hpp"
-#include "run/units.hpp"
+#include "ktour/boards.hpp"
+#include "ktour/text.hpp"
 #include "values.hpp"
 
 namespace ktour::cli {
@@ -33,18 +31,16 @@ std::string figures(const Status& status, Length length) {
     const std::string_view gap = brief ? "  " : " | ";
     const std::string elapsed = time_text(progress.elapsed.count()) + (brief ? "" : " elapsed");
     if (status.phase == Status::Phase::planning) {
-        return fmt::format("{1:.1f}%{0}planning the sweep ({2:.2f}){0}{3}", gap, percent,
-                           status.planned, elapsed);
+        const std::string planned =
+            status.planned > 0 ? fmt::format(" ({:.0f}% planned)", 100 * status.planned) : "";
+        return fmt::format("{1:.1f}%{0}planning{2}{0}{3}", gap, percent, planned, elapsed);
     }
-    std::string work = fmt::format("{}/{:.0f} legs", status.done, status.total);
+    std::string work = fmt::format("{}/{} legs", status.done, status.total);
     if (status.phase == Status::Phase::searching) {
-        const std::string total = status.total_is_exact ? fmt::format("{:.0f}", status.total)
-                                                        : "~" + short_number(status.total);
-        work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, total,
+        work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, status.total,
                            brief ? short_number(status.tours.get_d()) : grouped(status.tours),
                            short_number(status.tries_per_second), brief ? "" : " tries");
     }
-
     return fmt::format("{1:.1f}%{0}{2}{0}{3}{0}ETA {4}", gap, percent, work, elapsed,
                        progress.remaining ? time_text(progress.remaining->count()) : "unknown");
 }
@@ -67,10 +63,11 @@ std::string counted(const BigCount& number, std::string_view thing) {
 
 std::string status_line(const Status& status) { return figures(status, Length::full); }
 
-Reporter::Reporter(Log& log, const Arguments& arguments, const Job& job, std::string_view verb,
-                   Preamble preamble)
+Reporter::Reporter(Log& log, const Arguments& arguments, const Problem& problem,
+                   std::string_view verb, Preamble preamble)
     : log_(log),
-      job_(job),
+      arguments_(arguments),
+      problem_(problem),
       verb_(verb),
       preamble_(preamble),
       interval_(arguments.get("progress", parse_time)) {}
@@ -86,14 +83,14 @@ void Reporter::say(const std::string& message) {
 
 void Reporter::open() {
     if (std::exchange(opened_, true)) return;
-    say(fmt::format("{} {}", verb_, describe(job_.subject)));
-    const Board& board = job_.subject.problem.board;
+    say(fmt::format("{} {}", verb_, describe(problem_)));
+    const Board& board = problem_.board;
     if (board.has_holes() || board.has_clues()) {
         say("The board as read (. a square, # a hole, a number a clue):");
         for (const std::string& line : board_lines(board)) say("  " + line);
     }
-    if (job_.shard.count > 1)
-        say(fmt::format("Shard {} of {}", job_.shard.index, job_.shard.count));
+    const Shard shard = arguments_.get("shard", parse_shard).value_or(Shard{});
+    if (shard.count > 1) say(fmt::format("Shard {} of {}", shard.index, shard.count));
 }
 
 void Reporter::close(const Report& report) {
@@ -113,17 +110,15 @@ void Reporter::chose(Method method, const std::string& reason) {
     say(fmt::format("Method: {} ({})", name(method), reason));
 }
 
-void Reporter::sweep_is_faster(Seconds search, Seconds sweep) {
+void Reporter::warned(const std::string& message) {
     open();
-    log_.warn(
-        fmt::format("this search needs roughly {} of CPU time; --method sweep needs roughly {}",
-                    time_text(search.count()), time_text(sweep.count())));
+    log_.warn(message);
 }
 
 void Reporter::resumed(Seconds earlier, bool finished) {
     say(fmt::format("{} the checkpoint '{}', after {}",
                     finished ? "Taking the result from" : "Resuming from",
-                    job_.options.checkpoint.string(), time_text(earlier.count())));
+                    arguments_.text("checkpoint").value_or(""), time_text(earlier.count())));
 }
 
 void Reporter::term_begins(std::size_t index, std::size_t terms, const std::string& label) {
@@ -131,19 +126,19 @@ void Reporter::term_begins(std::size_t index, std::size_t terms, const std::stri
 }
 
 void Reporter::search_begins(const SearchSetup& setup) {
-    const std::string tasks = setup.tasks_are_exact
-                                  ? counted(BigCount(setup.tasks), "task")
-                                  : "about " + short_number(setup.tasks) + " tasks";
-    say(fmt::format("{}: {}, split depth {}, {}",
-                    job_.options.method == Method::naive ? "Naive search" : "Search",
-                    counted(setup.threads, "thread"), setup.split_depth, tasks));
-    constexpr int tasks_per_thread = 8;
-    const bool few = setup.threads > 1 && setup.tasks < tasks_per_thread * setup.threads;
-    if (!std::exchange(worked_, true) && few && job_.options.split_depth) {
-        log_.warn(
-            fmt::format("split depth {} gives only {} for {} threads, too few to keep them busy; "
-                        "raise --split-depth, or leave it out",
-                        setup.split_depth, tasks, setup.threads));
+    worked_ = true;
+    std::string line = fmt::format(
+        "{}: {}, split depth {}, {}", setup.method == Method::naive ? "Naive search" : "Search",
+        counted(setup.threads, "thread"), setup.split_depth, counted(setup.tasks, "task"));
+    if (setup.table > 0) {
+        line += "; the table of endings may grow to " + size_text(static_cast<double>(setup.table));
+    }
+    say(line);
+    if (setup.task_depth < setup.split_depth) {
+        say(
+            fmt::format("The tasks are the nodes at depth {}, as a deeper list would be too long; "
+                        "idle threads steal below that",
+                        setup.task_depth));
     }
 }
 
@@ -176,8 +171,7 @@ void Reporter::progress(const Status& status) {
 }
 
 void Reporter::start_done(Square start, const BigCount& tours, const BigCount& tries) {
-    log_.detail(fmt::format("From {}: {}, {} tries",
-                            both_names(start, job_.subject.problem.board.rows()),
+    log_.detail(fmt::format("From {}: {}, {} tries", both_names(start, problem_.board.rows()),
                             tours == 0 ? "no tours" : counted(tours, "tour"), grouped(tries)));
 }
 

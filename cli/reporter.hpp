@@ -3,25 +3,25 @@
 
 #include <string>
 
-#include "count/job.hpp"
+#include "ktour/events.hpp"
+#include "ktour/system.hpp"
 #include "log.hpp"
-#include "run/supervisor.hpp"
 
 namespace ktour::cli {
 
-/// How much of a job's set-up is logged without -v.
+/// How much of a count's set-up is logged without -v.
 enum class Preamble { full, none };
 
 class Reporter : public Observer {
 public:
     /// `verb` opens the log, as in "Counting".
-    Reporter(Log& log, const Arguments& arguments, const Job& job, std::string_view verb,
+    Reporter(Log& log, const Arguments& arguments, const Problem& problem, std::string_view verb,
              Preamble preamble = Preamble::full);
 
     /// Says what is counted. That waits for the first event, so that bad input gets one message
     /// only.
     void open();
-    /// Ends the progress lines of a job that has run.
+    /// Ends the progress lines of a count that has run.
     void close(const Report& report);
 
     /// Whether the checkpoint holds all that was done.
@@ -29,7 +29,7 @@ public:
 
     void proved(const Proof& proof) override;
     void chose(Method method, const std::string& reason) override;
-    void sweep_is_faster(Seconds search, Seconds sweep) override;
+    void warned(const std::string& message) override;
     void resumed(Seconds earlier, bool finished) override;
     void term_begins(std::size_t index, std::size_t terms, const std::string& label) override;
     void search_begins(const SearchSetup& setup) override;
@@ -43,7 +43,8 @@ private:
     void say(const std::string& message);
 
     Log& log_;
-    const Job& job_;
+    const Arguments& arguments_;
+    const Problem& problem_;
     std::string_view verb_;
     Preamble preamble_;
     std::optional<Seconds> interval_;

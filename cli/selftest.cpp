@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "count/describe.hpp"
-#include "count/json.hpp"
-#include "job_arguments.hpp"
+#include "json.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "output.hpp"
-#include "run/supervisor.hpp"
-#include "run/units.hpp"
+#include "problem_arguments.hpp"
 
 namespace ktour::cli {
 namespace {
@@ -63,13 +62,12 @@ ExitCode selftest_command(const Arguments& arguments, Log& log) {
             // Only the search has code for particular processors.
             for (const CpuPath cpu : method == Method::search ? supported_cpu_paths()
                                                               : std::vector{CpuPath::portable}) {
-                Job job{{published.problem}, options_from(arguments)};
-                job.options.method = method;
-                job.cpu = cpu;
+                Options options = options_from(arguments);
+                options.method = method;
+                options.cpu = cpu;
                 std::string count;
                 try {
-                    Observer unwatched;
-                    count = run_count(job, unwatched).answer.value().count.get_str();
+                    count = run_count(published.problem, options).answer.value().count.get_str();
                 } catch (const Error& error) {
                     count = error.what();
                 }
@@ -77,7 +75,7 @@ ExitCode selftest_command(const Arguments& arguments, Log& log) {
                 ++(matches ? passed : failed);
                 const std::string line =
                     fmt::format("{:<6} {:<8} {}: {} ({})", name(method), name(cpu),
-                                describe(job.subject), count, published.source);
+                                describe(published.problem), count, published.source);
                 if (matches) {
                     log.info("ok  " + line);
                 } else {
@@ -87,10 +85,9 @@ ExitCode selftest_command(const Arguments& arguments, Log& log) {
         }
     }
     log.info("Time: " + time_text(clock.elapsed().count()));
-    Json json{{"format", 1}, {"passed", passed}, {"failed", failed}};
-    add_build(json, best_cpu_path());
-    print(arguments.has("json") ? json.dump() + "\n"
-                                : fmt::format("{} passed, {} failed\n", passed, failed));
+    print(arguments.has("json")
+              ? line_with_build({{"format", 1}, {"passed", passed}, {"failed", failed}})
+              : fmt::format("{} passed, {} failed\n", passed, failed));
     return failed == 0 ? ExitCode::done : ExitCode::check_failed;
 }
 

@@ -1,13 +1,14 @@
 #include "signals.hpp"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
-#include "run/supervisor.hpp"
+#include "ktour/system.hpp"
 
 namespace ktour::cli {
 namespace {
@@ -20,12 +21,13 @@ std::atomic<int> caught_signal{0};
 std::stop_token stop_on_signal() {
     sigset_t signals;
     sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    // A dropped connection saves too, unless nohup has said to ignore it.
-    struct sigaction hangup{};
-    sigaction(SIGHUP, nullptr, &hangup);
-    if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+    // The last three are how schedulers warn of a limit. One that the parent ignores, as nohup and
+    // a shell's background jobs do, stays ignored.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2}) {
+        struct sigaction inherited{};
+        sigaction(signal, nullptr, &inherited);
+        if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, signal);
+    }
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     const std::stop_source source;
     std::thread([signals, source] {
@@ -52,6 +54,9 @@ void end_by_signal(int signal) {
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, signal);
+    // SIGXCPU would dump core, and the work is already saved.
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
     std::signal(signal, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
     std::raise(signal);

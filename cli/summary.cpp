@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
-#include "count/describe.hpp"
-#include "formats/heat_map.hpp"
-#include "problem/question.hpp"
+#include "ktour/boards.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "reporter.hpp"
-#include "run/units.hpp"
 
 namespace ktour::cli {
 namespace {
 
-std::string equivalents(const Subject& subject, const BigCount& count) {
-    const Problem& problem = subject.problem;
+bool is_by_start(const Problem& problem) { return problem.breakdown == Breakdown::by_start; }
+
+std::string equivalents(const Problem& problem, const BigCount& count) {
     const Convention convention = convention_in_effect(problem);
     const int squares = problem.board.squares();
     if (count == 0 || squares == 1 || problem.board.has_clues() ||
@@ -26,8 +26,10 @@ std::string equivalents(const Subject& subject, const BigCount& count) {
         return convention == Convention::directed ? grouped(count / 2) + " undirected"
                                                   : grouped(count * 2) + " directed";
     }
-    if (problem.to && (problem.from || subject.by_start)) return "";
-    const int repeats = subject.by_start ? 2 * squares : convention == Convention::directed ? 2 : 1;
+    if (problem.to && (problem.from || is_by_start(problem))) return "";
+    const int repeats = is_by_start(problem)                 ? 2 * squares
+                        : convention == Convention::directed ? 2
+                                                             : 1;
     const BigCount cycles = count / repeats;
     return fmt::format("{} undirected cycles; {} directed; {} numberings from every start",
                        grouped(cycles), grouped(cycles * 2), grouped(cycles * 2 * squares));
@@ -35,23 +37,24 @@ std::string equivalents(const Subject& subject, const BigCount& count) {
 
 }  // namespace
 
-GridFormat grid_format(const Arguments& arguments, const Subject& subject) {
+GridFormat grid_format(const Arguments& arguments, const Problem& problem) {
     const auto format = static_cast<GridFormat>(arguments.choice("format"));
     arguments.refuse_both("format", "json");
     arguments.refuse_both("format", "shard", "give --format to merge");
-    if (arguments.has("format") && !subject.by_start) throw Error("--format needs --by-start here");
+    if (arguments.has("format") && !is_by_start(problem))
+        throw Error("--format needs --by-start here");
     return format;
 }
 
-std::string answer_text(const Subject& subject, const Answer& answer, GridFormat format) {
-    if (!subject.by_start) return answer.count.get_str() + "\n";
-    const Board& board = subject.problem.board;
+std::string answer_text(const Problem& problem, const Answer& answer, GridFormat format) {
+    if (!is_by_start(problem)) return answer.count.get_str() + "\n";
+    const Board& board = problem.board;
     std::vector<std::string> cells;
     std::size_t width = 0;
     for (const BigCount& count : answer.by_start) {
         width = std::max(width, cells.emplace_back(count.get_str()).size());
     }
-    if (format == GridFormat::svg) return heat_map_svg(board, cells, describe(subject));
+    if (format == GridFormat::svg) return heat_map_svg(board, cells, describe(problem));
 
     const bool csv = format == GridFormat::csv;
     std::string text;
@@ -66,9 +69,10 @@ std::string answer_text(const Subject& subject, const Answer& answer, GridFormat
     return text;
 }
 
-void log_answer(Log& log, const Subject& subject, const Answer& answer) {
-    log.info(fmt::format("Count: {}{}", grouped(answer.count), subject.by_start ? " in all" : ""));
-    if (const std::string others = equivalents(subject, answer.count); !others.empty()) {
+void log_answer(Log& log, const Problem& problem, const Answer& answer) {
+    log.info(
+        fmt::format("Count: {}{}", grouped(answer.count), is_by_start(problem) ? " in all" : ""));
+    if (const std::string others = equivalents(problem, answer.count); !others.empty()) {
         log.info("That is: " + others);
     }
 }
@@ -84,11 +88,12 @@ void log_costs(Log& log, const Report& report) {
     if (report.tries > 0) {
         log.info(
             fmt::format("Tries: {} in {}", grouped(report.tries), counted(report.tasks, "task")));
-        int thread = 0;
-        for (const WorkerLoad& load : report.loads) {
-            log.detail(fmt::format("Thread {}: {}, busy for {}", ++thread,
-                                   counted(load.tasks, "task"), time_text(load.busy.count())));
-        }
+    }
+    int thread = 0;
+    for (const WorkerLoad& load : report.loads) {
+        log.detail(fmt::format("Thread {}: {}, {}, busy for {}", ++thread,
+                               counted(load.tasks, "task"), counted(load.steals, "steal"),
+                               time_text(load.busy.count())));
     }
     std::string residues;
     for (const TermResult& term : report.terms) {

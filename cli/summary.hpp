@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "count/job.hpp"
+#include "ktour/report.hpp"
 
 namespace ktour::cli {
 
@@ -10,14 +10,14 @@ namespace ktour::cli {
 enum class GridFormat { grid, csv, svg };
 
 /// Throws Error if --format is given where there is no grid to format.
-[[nodiscard]] GridFormat grid_format(const Arguments& arguments, const Subject& subject);
+[[nodiscard]] GridFormat grid_format(const Arguments& arguments, const Problem& problem);
 
 /// The bare number, or the counts by start.
-[[nodiscard]] std::string answer_text(const Subject& subject, const Answer& answer,
+[[nodiscard]] std::string answer_text(const Problem& problem, const Answer& answer,
                                       GridFormat format);
 
 /// The count with its digits grouped, and what it is under the other conventions.
-void log_answer(Log& log, const Subject& subject, const Answer& answer);
+void log_answer(Log& log, const Problem& problem, const Answer& answer);
 
 /// How far a run got that did not finish.
 void log_stop(Log& log, const Report& report);

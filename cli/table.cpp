@@ -4,10 +4,9 @@
 #include <map>
 
 #include "commands.hpp"
-#include "count/json.hpp"
-#include "count/recipe.hpp"
-#include "job_arguments.hpp"
+#include "json.hpp"
 #include "output.hpp"
+#include "problem_arguments.hpp"
 #include "reporter.hpp"
 #include "signals.hpp"
 #include "summary.hpp"
@@ -84,9 +83,7 @@ public:
     void end(bool complete) {
         if (!line_.empty()) print(line_ + "\n");
         if (format_ != TableFormat::json) return;
-        Json json{{"format", 1}, {"complete", complete}, {"counts", counts_}};
-        add_build(json, best_cpu_path());
-        print(json.dump() + "\n");
+        print(line_with_build({{"format", 1}, {"complete", complete}, {"counts", counts_}}));
     }
 
 private:
@@ -126,10 +123,16 @@ Outcome fill(TablePrinter& table, const Arguments& arguments, Log& log) {
         const Size key =
             transposable && size.first > size.second ? Size(size.second, size.first) : size;
         if (!known.contains(key)) {
+            // A count that a proof settles never looks at the clock.
+            if (options.stop.stop_requested() || (time_limit && clock.elapsed() > *time_limit)) {
+                log.warn(fmt::format("stopped before {}x{}", size.first, size.second));
+                return options.stop.stop_requested() ? Outcome::stopped : Outcome::out_of_time;
+            }
             if (time_limit) options.time_limit = *time_limit - clock.elapsed();
-            const Job job{subject_of(arguments, Board(size.first, size.second)), options};
-            Reporter reporter(log, arguments, job, "Counting", Preamble::none);
-            const Report report = run_count(job, reporter);
+            const Problem problem = problem_of(arguments, Board(size.first, size.second));
+            Reporter reporter(log, arguments, problem, "Counting", Preamble::none);
+            options.observer = &reporter;
+            const Report report = run_count(problem, options);
             reporter.close(report);
             if (!report.answer) {
                 log.info(fmt::format("{}x{} is unfinished", size.first, size.second));
@@ -159,7 +162,7 @@ ExitCode table_command(const Arguments& arguments, Log& log) {
     arguments.refuse_both("format", "json");
     // Whatever suits both the smallest board and the largest suits all.
     for (const Board& board : {Board(rows.first, cols.first), Board(rows.last, cols.last)}) {
-        [[maybe_unused]] const Question question = question_of(subject_of(arguments, board));
+        check_problem(problem_of(arguments, board));
     }
     [[maybe_unused]] const auto interval = arguments.get("progress", parse_time);
 

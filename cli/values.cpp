@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <string>
 
-#include "formats/text.hpp"
+#include "ktour/text.hpp"
 
 namespace ktour::cli {
 namespace {
@@ -26,7 +27,9 @@ Quantity split_quantity(std::string_view text) {
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(),
                                               quantity.number, std::chars_format::fixed);
     if (error != std::errc() || end != digits.data() + digits.size()) return {};
-    for (const char c : trimmed(text.substr(digits.size()))) quantity.unit += to_lower(c);
+    for (const unsigned char c : text.substr(digits.size())) {
+        if (std::isblank(c) == 0) quantity.unit += static_cast<char>(std::tolower(c));
+    }
     return quantity;
 }
 
@@ -77,14 +80,15 @@ Bytes parse_size(std::string_view text) {
 
 Shard parse_shard(std::string_view text) {
     const std::size_t slash = text.find('/');
-    const auto index = digits_value(text.substr(0, slash));
-    const auto count =
-        slash == std::string_view::npos ? std::nullopt : digits_value(text.substr(slash + 1));
-    if (!index || !count || *index < 1 || *index > *count || *count > Shard::max_count) {
+    try {
+        const auto count =
+            parse_number(text.substr(std::min(slash, text.size() - 1) + 1), 1, Shard::max_count);
+        return {static_cast<int>(parse_number(text.substr(0, slash), 1, count)),
+                static_cast<int>(count)};
+    } catch (const Error&) {
         throw Error(fmt::format("{} is not I/N with I from 1 to N, and N at most {}", excerpt(text),
                                 Shard::max_count));
     }
-    return {*index, *count};
 }
 
 SideRange parse_range(std::string_view text) {

@@ -5,8 +5,7 @@
 #include <string_view>
 
 #include "ktour/ktour.hpp"
-#include "run/machine.hpp"
-#include "run/shard.hpp"
+#include "ktour/system.hpp"
 
 namespace ktour::cli {
 

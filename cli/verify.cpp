@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "count/json.hpp"
-#include "formats/tour_writer.hpp"
-#include "formats/verifier.hpp"
 #include "input.hpp"
-#include "job_arguments.hpp"
+#include "json.hpp"
+#include "ktour/tours.hpp"
 #include "output.hpp"
+#include "problem_arguments.hpp"
 #include "reporter.hpp"
 #include "values.hpp"
 

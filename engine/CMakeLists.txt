@@ -10,19 +10,29 @@ add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake)
 
 add_library(ktour STATIC ${build_info}
-  count/api.cpp count/describe.cpp count/estimate.cpp count/job.cpp count/method_choice.cpp
-  count/recipe.cpp count/search_term.cpp count/session.cpp count/sweep_term.cpp
-  count/checkpoint.cpp count/json.cpp count/merge.cpp count/shard_record.cpp
-  problem/board.cpp problem/move_graph.cpp problem/names.cpp problem/proofs.cpp
-  problem/question.cpp problem/square_orders.cpp
+  formats/board_cells.cpp formats/board_labels.cpp formats/board_reader.cpp formats/board_text.cpp
+  formats/board_writer.cpp formats/drawing.cpp formats/grid_block.cpp formats/heat_map.cpp
+  formats/judge.cpp formats/line_reader.cpp formats/move_list.cpp formats/notation.cpp
+  formats/records.cpp formats/row_splitter.cpp formats/svg_parts.cpp formats/text.cpp
+  formats/tokens.cpp formats/tour_frame.cpp formats/tour_line.cpp formats/tour_writer.cpp
+  formats/verifier.cpp
+  count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp
+  count/listing.cpp count/merge.cpp count/methods.cpp count/plan.cpp count/progress.cpp
+  count/run.cpp count/search_estimate.cpp count/search_json.cpp count/search_method.cpp
+  count/search_tasks.cpp count/shard_record.cpp count/sweep_method.cpp count/terms.cpp
+  count/trial.cpp
+  legacy/numbering_1.cpp
+  problem/board.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
+  problem/proofs.cpp problem/square_orders.cpp
   run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
   run/supervisor.cpp run/units.cpp
-  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/ledger.cpp
-  search/root_cases.cpp search/sampling.cpp search/search.cpp search/task_plan.cpp search/tree.cpp search/worker.cpp
-  sweep/bin_runner.cpp sweep/budget.cpp sweep/cycle_graph.cpp sweep/itinerary.cpp sweep/layer.cpp
-  sweep/leg_table.cpp sweep/pairings.cpp sweep/plan.cpp sweep/profile_passes.cpp
-  sweep/profile_set.cpp sweep/route.cpp sweep/store.cpp sweep/sweep.cpp sweep/symmetric_tours.cpp
-  sweep/waves.cpp)
+  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/root_cases.cpp
+  search/sampling.cpp search/search.cpp search/task_list.cpp search/tour_queue.cpp search/tree.cpp
+  search/walk.cpp search/worker.cpp
+  sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/cycle_graph.cpp sweep/layer.cpp
+  sweep/leg_table.cpp sweep/legs.cpp sweep/order.cpp sweep/pairings.cpp sweep/plan.cpp
+  sweep/profile_passes.cpp sweep/profile_set.cpp sweep/store.cpp sweep/sweep.cpp
+  sweep/symmetric_tours.cpp)
 add_library(ktour::ktour ALIAS ktour)
 add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)
@@ -34,7 +44,8 @@ target_include_directories(ktour
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_QUEUE_INCLUDE})
-target_link_libraries(ktour PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_GMP
+target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
+                      PRIVATE Threads::Threads TBB::tbb fmt::fmt
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp
@@ -46,12 +57,7 @@ if(KTOUR_SANITIZE STREQUAL "thread")
 endif()
 set_source_files_properties(${build_info} run/arena.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# What the program, the tests and the benchmarks link: the engine with its private headers.
+# What the tests and the benchmarks link: the engine with its private headers.
 add_library(ktour_internal INTERFACE)
 target_include_directories(ktour_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ktour_internal INTERFACE ktour TBB::tbb fmt::fmt PkgConfig::KTOUR_GMP
-                      nlohmann_json::nlohmann_json)
-
-if(KTOUR_BUILD_CLI)
-  add_subdirectory(formats)
-endif()
+target_link_libraries(ktour_internal INTERFACE ktour TBB::tbb fmt::fmt nlohmann_json::nlohmann_json)

@@ -9,7 +9,8 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ktour_internal GTest::gtest)
 string(REPLACE "," " " sanitizers "${KTOUR_SANITIZE}")
 target_compile_definitions(test_support PUBLIC KTOUR_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
-  KTOUR_PROGRAM="$<TARGET_FILE:ktour_cli>" KTOUR_SANITIZED=$<BOOL:${sanitizers}>)
+  KTOUR_PROGRAM="$<TARGET_FILE:ktour_cli>"
+  KTOUR_SLOW_BUILD=$<OR:$<BOOL:${sanitizers}>,$<CONFIG:Debug>>)
 
 # One ctest entry for each suite, so that they run side by side.
 function(ktour_test_program name)
@@ -30,9 +31,9 @@ ktour_test_program(engine_tests
   SOURCES engine/agreement_test.cpp engine/api_test.cpp engine/checkpoint_test.cpp
           engine/listing_test.cpp engine/published_test.cpp engine/search_test.cpp
           engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
-          engine/spill_test.cpp engine/sweep_test.cpp engine/waves_test.cpp
-          engine/ending_table_test.cpp
-  SUITES Published Agreement Api Checkpoint Listing Search Shard Spill Sweep)
+          engine/spill_test.cpp engine/sweep_test.cpp engine/buffers_test.cpp
+          engine/ending_table_test.cpp engine/stealing_test.cpp engine/progress_test.cpp
+  SUITES Published Agreement Api Checkpoint Listing Search Shard Spill Stealing Sweep BlockEdits)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/input_test.cpp cli/interruption_test.cpp
@@ -44,3 +45,7 @@ add_test(NAME ParallelRecipe COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recipes/paralle
 
 add_subdirectory(formats)
 add_subdirectory(fuzz)
+
+# A test that hangs must fail. The slowest takes a small part of this under a sanitizer.
+get_directory_property(names TESTS)
+set_tests_properties(${names} PROPERTIES TIMEOUT 900)

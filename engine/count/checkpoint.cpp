@@ -2,11 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "count/json.hpp"
+#include "count/describe.hpp"
 #include "run/digest.hpp"
 
 namespace ktour {
 namespace {
+
+constexpr Seconds usual_interval = std::chrono::minutes(1);
+/// Unless the user gives an interval, the time between saves is at least so many times a save's.
+constexpr double work_per_save = 12;
+/// A smaller save says nothing about the disk's speed.
+constexpr Bytes large_save = 64 << 20;
 
 std::uint64_t digest_from(const Json& json) {
     return std::stoull(json.get<std::string>(), nullptr, 16);
@@ -31,100 +37,27 @@ TermResult term_result_from(const Json& json) {
     return term;
 }
 
-Json to_json(const SearchState& state) {
-    Json json;
-    json["tours"] = state.tours.get_str();
-    json["tries"] = state.tries.get_str();
-    json["tasks"] = state.tasks;
-    json["done"] = state.done;
-    json["begun"] = Json::array();
-    for (const auto& [stem, bookmark] : state.begun) {
-        json["begun"].push_back(
-            {{"stem", stem}, {"path", bookmark.path}, {"share", bookmark.share}});
-    }
-    return json;
-}
-
-SearchState search_state_from(const Json& json) {
-    SearchState state;
-    state.tours = count_from(json.at("tours"));
-    state.tries = count_from(json.at("tries"));
-    state.tasks = number_from(json.at("tasks"));
-    for (const Json& range : json.at("done")) {
-        state.done.emplace_back(number_from(range.at(0)), number_from(range.at(1)));
-    }
-    for (const Json& entry : json.at("begun")) {
-        Bookmark& bookmark = state.begun[number_from(entry.at("stem"))];
-        bookmark.share = entry.at("share").get<double>();
-        for (const Json& choice : entry.at("path")) {
-            bookmark.path.push_back(static_cast<std::uint8_t>(number_from(choice, UINT8_MAX)));
-        }
-    }
-    return state;
-}
-
-Json to_json(const TermState& term) {
-    Json json;
-    json["plan"] = hex(term.fingerprint);
-    if (const auto* const search = std::get_if<SearchState>(&term.state)) {
-        json["split_depth"] = term.split_depth;
-        json["search"] = to_json(*search);
-    } else {
-        const auto& sweep = std::get<SweepState>(term.state);
-        json["sweep"] = {
-            {"leg", sweep.leg}, {"waiting", sweep.waiting}, {"arrived", sweep.arrived}};
-    }
-    return json;
-}
-
-TermState term_state_from(const Json& json, Method method) {
-    const std::uint64_t plan = digest_from(json.at("plan"));
-    if (method != Method::sweep) {
-        return {plan, int_from(json.at("split_depth")), search_state_from(json.at("search"))};
-    }
-    const Json& sweep = json.at("sweep");
-    return {plan, 0,
-            SweepState{number_from(sweep.at("leg")), number_from(sweep.at("waiting")),
-                       number_from(sweep.at("arrived"))}};
-}
-
 Checkpoint checkpoint_from(const Json& json) {
-    if (const int found = int_from(json.at("numbering")); found != numbering) {
-        throw Error(fmt::format(
-            "it numbers its tasks in way {}, which is newer than this program's", found));
-    }
-    Checkpoint checkpoint{subject_from(json.at("problem")), method_from(json.at("method")),
-                          shard_from(json.at("shard"))};
+    const Numbering numbering = numbering_from(json.at("numbering"));
+    Checkpoint checkpoint{problem_from(json.at("problem")), method_from(json.at("method")),
+                          shard_from(json.at("shard")), numbering};
     if (json.contains("split_depth")) checkpoint.split_depth = int_from(json.at("split_depth"));
     checkpoint.wall = Seconds(json.at("wall_seconds").get<double>());
     checkpoint.cpu = Seconds(json.at("cpu_seconds").get<double>());
     checkpoint.fraction = json.value("fraction", 0.0);
-    for (const Json& term : json.at("finished"))
+    for (const Json& term : json.at("finished")) {
         checkpoint.finished.push_back(term_result_from(term));
-    if (json.contains("current")) {
-        checkpoint.current = term_state_from(json.at("current"), checkpoint.method);
     }
+    if (json.contains("current")) checkpoint.current.emplace(json.at("current"));
     return checkpoint;
 }
 
-}  // namespace
-
-std::string to_text(const Checkpoint& checkpoint) {
-    Json json;
-    json["numbering"] = numbering;
-    json["version"] = version();
-    json["problem"] = to_json(checkpoint.subject);
-    json["method"] = name(checkpoint.method);
-    json["shard"] = to_json(checkpoint.shard);
-    if (checkpoint.split_depth) json["split_depth"] = *checkpoint.split_depth;
-    json["wall_seconds"] = seconds_json(checkpoint.wall);
-    json["cpu_seconds"] = seconds_json(checkpoint.cpu);
-    json["fraction"] = checkpoint.fraction;
-    json["finished"] = Json::array();
-    for (const TermResult& term : checkpoint.finished) json["finished"].push_back(to_json(term));
-    if (checkpoint.current) json["current"] = to_json(*checkpoint.current);
-    return json.dump();
+std::string shard_words(Shard shard) {
+    return shard.count == 1 ? "the whole count"
+                            : fmt::format("shard {}/{}", shard.index, shard.count);
 }
+
+}  // namespace
 
 Checkpoint checkpoint_from_text(const std::string& text, const std::string& name) {
     try {
@@ -132,6 +65,112 @@ Checkpoint checkpoint_from_text(const std::string& text, const std::string& name
     } catch (const std::exception& error) {
         throw Error(fmt::format("{} cannot be read: {}", name, error.what()));
     }
+}
+
+CheckpointKeeper::CheckpointKeeper(const Problem& problem, const Options& options)
+    : stored_{problem, options.method, options.shard, options.numbering.value_or(Numbering::latest),
+              options.split_depth},
+      interval_(options.checkpoint_every) {
+    if (options.checkpoint.empty()) return;
+    file_.emplace(options.checkpoint);
+    if (is_new()) {
+        check_writable();
+        return;
+    }
+    const Checkpoint asked =
+        std::exchange(stored_, checkpoint_from_text(*file_->found(), file_->name()));
+    check_against(problem, options);
+    if (stored_.holds_work()) return;
+    stored_.method = asked.method;
+    stored_.split_depth = asked.split_depth;
+    // A shard that has done nothing yet must still be divided as the others of its set.
+    if (options.numbering || options.shard.count == 1) stored_.numbering = asked.numbering;
+}
+
+void CheckpointKeeper::check_against(const Problem& problem, const Options& options) const {
+    if (!same_problem(stored_.problem, problem)) {
+        refuse("is of another problem: " + describe(stored_.problem));
+    }
+    if (stored_.shard != options.shard) {
+        refuse("is of " + shard_words(stored_.shard) + ", not of " + shard_words(options.shard));
+    }
+    if (!stored_.holds_work() || stored_.method == Method::automatic) return;
+    if (options.numbering.value_or(stored_.numbering) != stored_.numbering) {
+        refuse(fmt::format("is of another numbering: {}", static_cast<int>(stored_.numbering)));
+    }
+    if ((options.method != Method::automatic && options.method != stored_.method) ||
+        (options.split_depth && !is_search(stored_.method))) {
+        refuse(fmt::format("is of another method: {}", name(stored_.method)));
+    }
+    if (!options.split_depth || options.split_depth == stored_.split_depth) return;
+    // The automatic depth may also be named.
+    const int used = stored_.current ? stored_.current->value("split_depth", 0)
+                                     : stored_.finished.back().split_depth;
+    if (options.split_depth == used) return;
+    refuse("is of another split depth: " +
+           (stored_.split_depth ? std::to_string(*stored_.split_depth) : "the automatic one"));
+}
+
+void CheckpointKeeper::refuse(const std::string& clause) const {
+    throw Error(file_->name() + " " + clause);
+}
+
+bool CheckpointKeeper::resume(std::uint64_t fingerprint,
+                              const std::function<void(const Json&)>& load) {
+    if (!stored_.current) return false;
+    try {
+        if (stored_.current->at("plan") != hex(fingerprint)) {
+            refuse("divides the count otherwise than this program does");
+        }
+        load(*stored_.current);
+    } catch (const Json::exception& error) {
+        refuse(fmt::format("cannot be read: {}", error.what()));
+    }
+    return true;
+}
+
+bool CheckpointKeeper::save_is_due(Bytes bytes) const {
+    const Seconds affordable(work_per_save * static_cast<double>(bytes) / bytes_per_second_);
+    return file_ &&
+           since_save_.elapsed() >= interval_.value_or(std::max(usual_interval, affordable));
+}
+
+void CheckpointKeeper::save(const Report& report, const Tasks* tasks, Observer& observer) {
+    const Stopwatch clock;
+    Json json;
+    json["numbering"] = static_cast<int>(stored_.numbering);
+    json["version"] = version();
+    json["problem"] = to_json(stored_.problem);
+    json["method"] = name(report.method);
+    json["shard"] = to_json(stored_.shard);
+    if (stored_.split_depth) json["split_depth"] = *stored_.split_depth;
+    json["wall_seconds"] = seconds_json(report.wall);
+    json["cpu_seconds"] = seconds_json(report.cpu);
+    json["fraction"] = report.status.progress.fraction;
+    json["finished"] = Json::array();
+    for (const TermResult& term : report.terms) json["finished"].push_back(to_json(term));
+    if (tasks != nullptr) {
+        json["current"]["plan"] = hex(tasks->fingerprint());
+        json["current"].update(tasks->save());
+    }
+    const Bytes size = file_->save(json.dump(), [&](const CheckpointFile::Sink& sink) {
+        if (tasks != nullptr) tasks->save_payload(sink);
+    });
+    if (size > large_save) bytes_per_second_ = static_cast<double>(size) / clock.elapsed().count();
+    observer.saved(size, clock.elapsed());
+}
+
+bool CheckpointKeeper::try_to_save(const Report& report, const Tasks* tasks, Observer& observer) {
+    if (!file_) return true;
+    bool saved = true;
+    try {
+        save(report, tasks, observer);
+    } catch (const Error& error) {
+        saved = false;
+        observer.save_failed(error.what());
+    }
+    since_save_ = {};
+    return saved;
 }
 
 }  // namespace ktour

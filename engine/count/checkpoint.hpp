@@ -1,48 +1,76 @@
-// What a checkpoint says, apart from a sweep's blocks. docs/long-runs.md gives the format.
+// What a checkpoint says, and keeping it up to date. docs/formats.md gives the format.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "count/job.hpp"
-#include "search/ledger.hpp"
-#include "sweep/sweep.hpp"
+#include "count/method.hpp"
+#include "ktour/system.hpp"
+#include "run/checkpoint_file.hpp"
 
 namespace ktour {
 
-/// The version of everything that gives tasks, legs, terms and shards their numbers. Stored files
-/// name it, and a change to any of that must keep the old numbering for them.
-inline constexpr int numbering = 1;
-
-struct TermState {
-    /// A digest of the plan that the state refers to.
-    std::uint64_t fingerprint = 0;
-    int split_depth = 0;
-    std::variant<SearchState, SweepState> state;
-};
-
 struct Checkpoint {
-    Subject subject;
+    Problem problem;
     Method method = Method::automatic;
     Shard shard{};
+    Numbering numbering = Numbering::latest;
     /// As the user gave it.
     std::optional<int> split_depth{};
     Seconds wall{0};
     Seconds cpu{0};
-    /// How far the whole job is, for the log of a run that stops before it has found out.
+    /// How far the whole count is, for the log of a run that stops before it has found out.
     double fraction = 0;
     std::vector<TermResult> finished{};
-    /// The term after those, if it has begun.
-    std::optional<TermState> current{};
+    /// The state of the term after those, as its method saved it, if it has begun.
+    std::optional<Json> current{};
 
     [[nodiscard]] bool holds_work() const { return current || !finished.empty(); }
 };
 
-[[nodiscard]] std::string to_text(const Checkpoint& checkpoint);
-
 /// Throws Error, starting with `name`, if the text is no checkpoint that this program knows.
 [[nodiscard]] Checkpoint checkpoint_from_text(const std::string& text, const std::string& name);
+
+/// A run's checkpoint. If the options name no file, it is empty and never due.
+class CheckpointKeeper {
+public:
+    /// Throws Error if the file is damaged, cannot be written, or belongs to another count.
+    CheckpointKeeper(const Problem& problem, const Options& options);
+
+    [[nodiscard]] bool is_kept() const { return file_.has_value(); }
+    [[nodiscard]] bool was_found() const { return file_ && file_->found(); }
+    [[nodiscard]] bool is_new() const { return file_ && !file_->found(); }
+    /// What was found. Unless that holds work, its method, numbering and depth are the options'.
+    [[nodiscard]] const Checkpoint& stored() const { return stored_; }
+
+    /// If an earlier run began the current term, hands its state to `load` and returns true. Throws
+    /// Error if that run's tasks had another fingerprint.
+    bool resume(std::uint64_t fingerprint, const std::function<void(const Json&)>& load);
+    /// The next bytes of that state's payload.
+    void read_payload(std::span<std::byte> out) { file_->read(out); }
+    void forget_current_term() { stored_.current.reset(); }
+
+    /// Whether it is time to save so many bytes of state.
+    [[nodiscard]] bool save_is_due(Bytes bytes) const;
+    /// Saves the report's finished terms, and the state of `tasks` unless that is null.
+    void save(const Report& report, const Tasks* tasks, Observer& observer);
+    /// The same, but a failure is only told to the observer.
+    bool try_to_save(const Report& report, const Tasks* tasks, Observer& observer);
+
+    void check_writable() const { file_->check_writable(); }
+    /// Throws Error: the file's name, and then `clause`.
+    [[noreturn]] void refuse(const std::string& clause) const;
+
+private:
+    void check_against(const Problem& problem, const Options& options) const;
+
+    std::optional<CheckpointFile> file_;
+    Checkpoint stored_;
+    std::optional<Seconds> interval_;
+    Stopwatch since_save_;
+    /// The speed of the last large save, or a guess until there is one.
+    double bytes_per_second_ = 300e6;
+};
 
 }  // namespace ktour

@@ -23,10 +23,9 @@ std::string board_words(const Board& board) {
     return words;
 }
 
-const char* convention_words(const Subject& subject) {
-    const Problem& problem = subject.problem;
+const char* convention_words(const Problem& problem) {
     const bool closed = problem.closure == Closure::closed;
-    if (subject.by_start) return "as numberings, from each square in turn";
+    if (problem.breakdown == Breakdown::by_start) return "as numberings, from each square in turn";
     if (fixes_a_step(problem)) {
         return closed ? "as numberings that end one move from their start" : "as numberings";
     }
@@ -42,25 +41,23 @@ const char* convention_words(const Subject& subject) {
     }
 }
 
-Subject in_effect(Subject subject) {
-    Problem& problem = subject.problem;
-    problem.convention = subject.by_start ? Convention::directed : convention_in_effect(problem);
+Problem in_effect(Problem problem) {
+    problem.convention = convention_in_effect(problem);
     problem.piece = normalised(problem.piece);
-    return subject;
+    return problem;
 }
 
 }  // namespace
 
-std::string describe(const Subject& subject) {
-    const Problem& problem = subject.problem;
+std::string describe(const Problem& problem) {
     std::string words =
         fmt::format("{} {}'s tours of {}", problem.closure == Closure::closed ? "closed" : "open",
                     piece_name(problem.piece), board_words(problem.board));
     if (problem.from) words += " from " + both_names(*problem.from, problem.board.rows());
     if (problem.to) words += " to " + both_names(*problem.to, problem.board.rows());
-    return words + ", " + convention_words(subject);
+    return words + ", " + convention_words(problem);
 }
 
-bool same_subject(const Subject& a, const Subject& b) { return in_effect(a) == in_effect(b); }
+bool same_problem(const Problem& a, const Problem& b) { return in_effect(a) == in_effect(b); }
 
 }  // namespace ktour

@@ -3,8 +3,10 @@
 #include <climits>
 #include <cmath>
 
+#include "count/method.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "problem/names.hpp"
-#include "run/build_info.hpp"
 
 namespace ktour {
 namespace {
@@ -24,8 +26,7 @@ std::optional<Square> end_from(const Json& json) {
 
 }  // namespace
 
-Json to_json(const Subject& subject) {
-    const Problem& problem = subject.problem;
+Json to_json(const Problem& problem) {
     const Board& board = problem.board;
     Json holes = Json::array();
     Json clues = Json::array();
@@ -36,8 +37,7 @@ Json to_json(const Subject& subject) {
         }
     }
     const Piece piece = normalised(problem.piece);
-    const Convention convention =
-        subject.by_start ? Convention::directed : convention_in_effect(problem);
+    const Convention convention = convention_in_effect(problem);
     Json json;
     json["rows"] = board.rows();
     json["cols"] = board.cols();
@@ -48,11 +48,11 @@ Json to_json(const Subject& subject) {
     json["convention"] = convention_names[static_cast<std::size_t>(convention)];
     json["from"] = end_json(problem.from);
     json["to"] = end_json(problem.to);
-    json["by_start"] = subject.by_start;
+    json["by_start"] = problem.breakdown == Breakdown::by_start;
     return json;
 }
 
-Subject subject_from(const Json& json) {
+Problem problem_from(const Json& json) {
     Problem problem{Board(int_from(json.at("rows")), int_from(json.at("cols")))};
     for (const Json& hole : json.at("holes")) problem.board.add_hole(square_from(hole));
     for (const Json& clue : json.at("clues")) {
@@ -66,7 +66,8 @@ Subject subject_from(const Json& json) {
     problem.convention = static_cast<Convention>(convention - convention_names.begin());
     problem.from = end_from(json.at("from"));
     problem.to = end_from(json.at("to"));
-    return {std::move(problem), json.at("by_start").get<bool>()};
+    if (json.at("by_start").get<bool>()) problem.breakdown = Breakdown::by_start;
+    return problem;
 }
 
 Json to_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
@@ -79,11 +80,13 @@ Shard shard_from(const Json& json) {
     return shard;
 }
 
-Method method_from(const Json& json) {
-    for (const Method method : {Method::automatic, Method::search, Method::sweep, Method::naive}) {
-        if (json.get<std::string>() == name(method)) return method;
+Numbering numbering_from(const Json& json) {
+    const int number = int_from(json);
+    if (number < 1 || number > static_cast<int>(Numbering::latest)) {
+        throw Error("it has numbering " + std::to_string(number) +
+                    ", which is newer than this program knows");
     }
-    throw Error("its method is unknown");
+    return static_cast<Numbering>(number);
 }
 
 BigCount count_from(const Json& json) {
@@ -122,17 +125,17 @@ void add_answer(Json& object, const Board& board, const Answer& answer) {
     }
 }
 
-Json result_json(const Job& job, const Report& report) {
+Json result_json(const Problem& problem, const Report& report) {
     Json json;
     json["format"] = 1;
     json["complete"] = report.outcome == Outcome::complete;
     json["count"] = nullptr;
-    if (report.answer) add_answer(json, job.subject.problem.board, *report.answer);
+    if (report.answer) add_answer(json, problem.board, *report.answer);
     if (report.outcome != Outcome::complete) json["fraction"] = report.status.progress.fraction;
-    json["problem"] = to_json(job.subject);
+    json["problem"] = to_json(problem);
     json["method"] = name(report.method);
     json["threads"] = report.threads;
-    if (report.method == Method::search || report.method == Method::naive) {
+    if (is_search(report.method)) {
         json["split_depth"] = report.split_depth;
         json["tasks"] = report.tasks;
         json["nodes"] = report.tries.get_str();
@@ -142,8 +145,18 @@ Json result_json(const Job& job, const Report& report) {
     }
     json["wall_seconds"] = seconds_json(report.wall);
     json["cpu_seconds"] = seconds_json(report.cpu);
-    add_build(json, job.cpu);
+    add_build(json, report.cpu_path);
     return json;
+}
+
+std::string build_json() {
+    Json json;
+    add_build(json, best_cpu_path());
+    return json.dump();
+}
+
+std::string report_json(const Problem& problem, const Report& report) {
+    return result_json(problem, report).dump();
 }
 
 }  // namespace ktour

@@ -4,27 +4,28 @@
 
 #include <nlohmann/json.hpp>
 
-#include "count/job.hpp"
+#include "run/big_count.hpp"
 
 namespace ktour {
 
 using Json = nlohmann::ordered_json;
 
-[[nodiscard]] Json to_json(const Subject& subject);
+[[nodiscard]] Json to_json(const Problem& problem);
 [[nodiscard]] Json to_json(Shard shard);
 /// "version", "commit", "compiler" and "cpu_path", added to `object`.
 void add_build(Json& object, CpuPath cpu);
 /// Rounded to a millisecond.
 [[nodiscard]] double seconds_json(Seconds time);
 
-/// The result of a job, whole or not.
-[[nodiscard]] Json result_json(const Job& job, const Report& report);
+/// The result of a run, whole or not.
+[[nodiscard]] Json result_json(const Problem& problem, const Report& report);
 /// "count", and "by_start" if there is one, added to `object`.
 void add_answer(Json& object, const Board& board, const Answer& answer);
 
 // These throw Error or Json::exception for a value of the wrong kind.
-[[nodiscard]] Subject subject_from(const Json& json);
+[[nodiscard]] Problem problem_from(const Json& json);
 [[nodiscard]] Shard shard_from(const Json& json);
+[[nodiscard]] Numbering numbering_from(const Json& json);
 [[nodiscard]] Method method_from(const Json& json);
 [[nodiscard]] BigCount count_from(const Json& json);
 [[nodiscard]] std::uint64_t number_from(const Json& json, std::uint64_t most = UINT64_MAX);

@@ -1,32 +1,42 @@
-#include "count/merge.hpp"
-
+// Adds up the shards of one count, and only when they are exactly that.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <map>
 
 #include "count/describe.hpp"
-#include "count/recipe.hpp"
+#include "count/json.hpp"
+#include "count/terms.hpp"
+#include "ktour/shards.hpp"
+#include "ktour/system.hpp"
 
 namespace ktour {
 namespace {
 
 /// Why a record cannot be added to `model`, if it cannot.
 std::optional<std::string> fault_of(const ShardRecord& record, const ShardRecord& model) {
-    if (!same_subject(record.subject, model.subject)) {
+    if (!same_problem(record.problem, model.problem)) {
         return fmt::format("is of another problem than {}: {}", model.origin,
-                           describe(record.subject));
+                           describe(record.problem));
     }
     if (record.shard.count != model.shard.count) {
         return fmt::format("is one of {} shards, and {} one of {}", record.shard.count,
                            model.origin, model.shard.count);
     }
-    if (record.method != model.method) {
-        return fmt::format("is by another method than {}: {}", model.origin, name(record.method));
-    }
     if (!record.complete) {
         return fmt::format("is unfinished: shard {} was stopped early, so leave this record out",
                            record.shard.index);
+    }
+    if (record.numbering != model.numbering) {
+        return fmt::format(
+            "is divided by numbering {}, and {} by numbering {}: leave it out, and count shard {} "
+            "again with --numbering {}",
+            static_cast<int>(record.numbering), model.origin, static_cast<int>(model.numbering),
+            record.shard.index, static_cast<int>(model.numbering));
+    }
+    if (record.method != model.method) {
+        return fmt::format("is by another method than {}: {}", model.origin, name(record.method));
     }
     if (record.split != model.split || record.terms.size() != model.terms.size()) {
         return fmt::format("has another split than {}, as from another split depth", model.origin);
@@ -37,11 +47,16 @@ std::optional<std::string> fault_of(const ShardRecord& record, const ShardRecord
 }  // namespace
 
 Merged merge(const std::vector<ShardRecord>& records) {
-    const auto finished = std::ranges::find_if(records, [&](const ShardRecord& record) {
-        return record.complete && same_subject(record.subject, records.front().subject);
-    });
-    const ShardRecord& model = finished == records.end() ? records.front() : *finished;
-    Merged merged;
+    if (records.empty()) throw Error("there are no records to merge");
+    // The others must be like a finished record. One of the oldest numbering is taken, since this
+    // program can make more of those, and the one that made them may know no other.
+    const ShardRecord& model =
+        *std::ranges::min_element(records, {}, [&](const ShardRecord& record) {
+            const bool usable =
+                record.complete && same_problem(record.problem, records.front().problem);
+            return usable ? static_cast<int>(record.numbering) : INT_MAX;
+        });
+    Merged merged{.method = model.method, .numbering = model.numbering};
     std::vector<BigCount> sums(model.terms.size());
     std::map<int, const ShardRecord*> parts;
     for (const ShardRecord& record : records) {
@@ -68,9 +83,26 @@ Merged merge(const std::vector<ShardRecord>& records) {
     }
     if (merged.faults.empty() && merged.missing.empty()) {
         merged.answer =
-            Recipe(model.subject, question_of(model.subject), model.method).combine(sums);
+            Terms(model.problem, make_instance(model.problem), model.method).combine(sums);
     }
     return merged;
+}
+
+std::string merged_json(const ShardRecord& first, const Merged& merged) {
+    Json json{{"format", 1}, {"complete", merged.answer.has_value()}, {"count", nullptr}};
+    if (merged.answer) add_answer(json, first.problem.board, *merged.answer);
+    json["problem"] = to_json(first.problem);
+    json["method"] = name(first.method);
+    json["threads"] = 1;
+    json["shards"] = first.shard.count;
+    json["missing"] = ranges_text(merged.missing);
+    json["numbering"] = static_cast<int>(merged.numbering);
+    json["faults"] = merged.faults;
+    if (merged.tries > 0) json["nodes"] = merged.tries.get_str();
+    json["wall_seconds"] = seconds_json(merged.wall);
+    json["cpu_seconds"] = seconds_json(merged.cpu);
+    add_build(json, best_cpu_path());
+    return json.dump();
 }
 
 std::string ranges_text(const std::vector<int>& ascending) {

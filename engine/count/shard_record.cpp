@@ -1,13 +1,13 @@
-#include "count/shard_record.hpp"
-
+// The JSON record that a shard prints. docs/formats.md gives the format.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "count/checkpoint.hpp"
 #include "count/json.hpp"
-#include "count/recipe.hpp"
+#include "count/terms.hpp"
+#include "formats/line_reader.hpp"
+#include "ktour/shards.hpp"
 #include "run/digest.hpp"
 
 namespace ktour {
@@ -41,14 +41,15 @@ ShardRecord record_from(const Json& json) {
     if (json.value("kind", "") != record_kind) {
         throw Error("this JSON is not a shard record; `count --shard I/N` prints those");
     }
-    if (int_from(json.at("format")) > record_format || int_from(json.at("numbering")) > numbering) {
+    if (int_from(json.at("format")) > record_format) {
         throw Error("the record has a newer format than this program knows");
     }
     if (json.at("checksum").get<std::string>() != checksum_of(json)) {
         throw Error("the record is damaged: its checksum does not match");
     }
-    ShardRecord record{subject_from(json.at("problem")), method_from(json.at("method")),
-                       shard_from(json.at("shard")), json.at("complete").get<bool>()};
+    ShardRecord record{problem_from(json.at("problem")), method_from(json.at("method")),
+                       shard_from(json.at("shard")), numbering_from(json.at("numbering")),
+                       json.at("complete").get<bool>()};
     record.wall = Seconds(json.at("wall_seconds").get<double>());
     record.cpu = Seconds(json.at("cpu_seconds").get<double>());
     if (json.contains("nodes")) record.tries = count_from(json.at("nodes"));
@@ -76,17 +77,30 @@ ShardRecord read_record(std::istream& in) {
     }
 }
 
+std::string text_of(std::istream& file, std::string_view name) {
+    constexpr std::size_t largest_file = 1 << 30;
+    std::string text;
+    // A job that was killed leaves an empty file. Its shard is then simply missing.
+    if (file.peek() == EOF) return text;
+    LineReader lines(file, name);
+    while (const std::optional<std::string_view> line = lines.next()) {
+        text.append(*line) += '\n';
+        if (text.size() > largest_file) lines.fail("it is over 1 GiB");
+    }
+    return text;
+}
+
 }  // namespace
 
-std::string shard_record_text(const Job& job, const Report& report) {
-    Json json = result_json(job, report);
+std::string shard_record_text(const Problem& problem, const Report& report) {
+    Json json = result_json(problem, report);
     json["count"] = nullptr;
     json.erase("by_start");
     json["kind"] = record_kind;
-    json["numbering"] = numbering;
-    json["shard"] = to_json(job.shard);
+    json["numbering"] = static_cast<int>(report.numbering);
+    json["shard"] = to_json(report.shard);
     if (report.outcome == Outcome::complete) {
-        const Recipe recipe(job.subject, question_of(job.subject), report.method);
+        const Terms terms(problem, make_instance(problem), report.method);
         Digest split;
         std::vector<BigCount> values;
         for (const TermResult& term : report.terms) {
@@ -94,17 +108,19 @@ std::string shard_record_text(const Job& job, const Report& report) {
             values.push_back(term.value);
             json["terms"].push_back(term.value.get_str());
         }
-        json["subtotal"] = recipe.subtotal(values).get_str();
-        json["divisor"] = recipe.divisor();
+        json["subtotal"] = terms.subtotal(values).get_str();
+        json["divisor"] = terms.divisor();
         json["split"] = hex(split.value());
     }
     json["checksum"] = checksum_of(json);
     return json.dump();
 }
 
-std::vector<ShardRecord> read_shard_records(std::string_view text, std::string_view name) {
+std::vector<ShardRecord> read_shard_records(std::istream& file, std::string_view name) {
+    const std::string whole = text_of(file, name);
+    const std::string_view text = whole;
     std::vector<ShardRecord> records;
-    std::istringstream in{std::string(text)};
+    std::istringstream in(whole);
     std::size_t counted = 0;
     std::ptrdiff_t line = 1;
     for (std::string skipped; in >> std::ws && !in.eof();) {

@@ -1,6 +1,6 @@
 // Symbols conflict in the wild: '.' is a square to some and a hole to others. A file is read only
 // when its own symbols settle which is which; otherwise the user is asked for --hole.
-#include "formats/board_reader.hpp"
+#include "ktour/boards.hpp"
 
 #include <fmt/core.h>
 

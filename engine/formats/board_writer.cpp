@@ -1,4 +1,4 @@
-#include "formats/board_writer.hpp"
+#include "ktour/boards.hpp"
 
 #include <fmt/core.h>
 

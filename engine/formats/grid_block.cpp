@@ -22,7 +22,7 @@ constexpr bool is_step(int cell) { return cell >= 0; }
 
 std::size_t filled_size(GridBlock::Cells row) {
     std::size_t size = row.size();
-    while (size > 0 && row[size - 1] == Numbering::empty) --size;
+    while (size > 0 && row[size - 1] == StepGrid::empty) --size;
     return size;
 }
 
@@ -108,7 +108,7 @@ std::vector<Square> GridBlock::pairs() const {
     return squares;
 }
 
-const Numbering& GridBlock::numbering(const std::optional<Board>& board) {
+const StepGrid& GridBlock::numbering(const std::optional<Board>& board) {
     if (distinct_ == numbers_ && largest_ <= numbers_ && !is_heading(rows_)) {
         lay_out(rows_, board);
         return numbering_;
@@ -143,7 +143,7 @@ bool GridBlock::is_numbered_once(const Rows& rows) {
 bool GridBlock::is_heading(const Rows& rows) const {
     if (rows.size() < 3 || rows[0].size > 2 || rows[1].size <= 2) return false;
     const Cells first = cells(rows[0]);
-    if (first.size() == 1 || first.front() == Numbering::hole) return true;
+    if (first.size() == 1 || first.front() == StepGrid::hole) return true;
     const auto height = std::ssize(rows) - 1;
     const auto width = static_cast<std::ptrdiff_t>(rows[1].size);
     return (first.front() == height && first.back() == width) ||
@@ -193,9 +193,9 @@ void GridBlock::lay_out(const Rows& rows, const std::optional<Board>& board) {
         const Cells filled = cells(row);
         grid.insert(grid.end(), filled.begin(), filled.end());
         const bool padded = row.size + row.padding >= width;
-        grid.insert(grid.end(), width - row.size, padded ? Numbering::empty : Numbering::absent);
+        grid.insert(grid.end(), width - row.size, padded ? StepGrid::empty : StepGrid::absent);
     }
-    if (width != given_width && std::ranges::count(grid, Numbering::empty) >= numbering_.rows) {
+    if (width != given_width && std::ranges::count(grid, StepGrid::empty) >= numbering_.rows) {
         drop_empty_columns();
     }
 }
@@ -206,7 +206,7 @@ void GridBlock::drop_empty_columns() {
     const std::size_t width = numbering_.cols;
     std::vector<bool> used(width);
     for (std::size_t i = 0; i < grid.size(); ++i) {
-        if (grid[i] != Numbering::empty) used[i % width] = true;
+        if (grid[i] != StepGrid::empty) used[i % width] = true;
     }
     std::size_t kept = 0;
     for (std::size_t i = 0; i < grid.size(); ++i) {

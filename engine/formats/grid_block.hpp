@@ -16,7 +16,7 @@ enum class Gap { none, rule, blank };
 
 class GridBlock {
 public:
-    /// Step numbers, or the constants of Numbering.
+    /// Step numbers, or the constants of StepGrid.
     using Cells = std::span<const int>;
 
     explicit GridBlock(const LineReader& source) : source_(source) {}
@@ -35,7 +35,7 @@ public:
     /// The rows as coordinates, if that is what they are; otherwise nothing.
     [[nodiscard]] std::vector<Square> pairs() const;
     /// The grid without its labels. It lasts until the next call.
-    [[nodiscard]] const Numbering& numbering(const std::optional<Board>& board);
+    [[nodiscard]] const StepGrid& numbering(const std::optional<Board>& board);
 
 private:
     struct Row {
@@ -63,7 +63,7 @@ private:
     int distinct_ = 0;
     int largest_ = 0;
     int rows_since_blank_ = 0;
-    Numbering numbering_;
+    StepGrid numbering_;
 };
 
 }  // namespace ktour

@@ -1,4 +1,4 @@
-#include "formats/heat_map.hpp"
+#include "ktour/boards.hpp"
 
 #include <fmt/core.h>
 

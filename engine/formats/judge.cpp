@@ -53,7 +53,7 @@ std::string times(std::size_t count) {
 
 }  // namespace
 
-const Verdict& Judge::operator()(const Numbering& numbering) {
+const Verdict& Judge::operator()(const StepGrid& numbering) {
     begin(numbering.rows, numbering.cols, numbering.line);
     read_cells(numbering);
     Drawing& drawing = verdict_.drawing;
@@ -76,7 +76,7 @@ const Verdict& Judge::operator()(const Numbering& numbering) {
     return conclude(fault);
 }
 
-const Verdict& Judge::operator()(const Route& route) {
+const Verdict& Judge::operator()(const SquareList& route) {
     begin(route.rows, route.cols, route.line);
     pairs_from_ = route.pairs_from;
     Drawing& drawing = verdict_.drawing;
@@ -126,13 +126,13 @@ const Verdict& Judge::conclude(const Fault& fault) {
 }
 
 // Only '#' makes a hole by itself: other marks are how programs print a search that got stuck.
-void Judge::read_cells(const Numbering& numbering) {
+void Judge::read_cells(const StepGrid& numbering) {
     Drawing& drawing = verdict_.drawing;
     auto cell = numbering.cells.begin();
     for (int row = 0; row < numbering.rows; ++row) {
         for (int col = 0; col < numbering.cols; ++col, ++cell) {
             const Square square{row, col};
-            if (*cell <= 0 && (*cell == Numbering::hole || is_given_hole(square))) {
+            if (*cell <= 0 && (*cell == StepGrid::hole || is_given_hole(square))) {
                 drawing.holes.push_back(square);
             } else if (*cell >= 0) {
                 drawing.path.push_back({square, *cell});
@@ -159,14 +159,14 @@ bool Judge::sort_path(int first_step) {
     return true;
 }
 
-Judge::Fault Judge::numbering_fault(const Numbering& numbering, int first_step) {
+Judge::Fault Judge::numbering_fault(const StepGrid& numbering, int first_step) {
     Drawing& drawing = verdict_.drawing;
     const int squares = static_cast<int>(drawing.path.size() + drawing.faults.size());
     if (squares == 0) return "every square is a hole";
     Listing short_rows;
     Listing blanks;
     for (const Square square : drawing.faults) {
-        if (numbering.cells[square.row * numbering.cols + square.col] != Numbering::absent) {
+        if (numbering.cells[square.row * numbering.cols + square.col] != StepGrid::absent) {
             blanks.add(name(square));
         } else if (square.col == numbering.cols - 1) {
             short_rows.add(fmt::format("row {}", square.row + 1));

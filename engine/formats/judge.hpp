@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "formats/verifier.hpp"
+#include "ktour/tours.hpp"
 
 namespace ktour {
 
 /// A rectangle of step numbers.
-struct Numbering {
+struct StepGrid {
     // What a cell holds when it has no number.
     static constexpr int hole = -1;       ///< '#'
     static constexpr int unvisited = -2;  ///< a mark such as '.' or -1
@@ -25,7 +25,7 @@ struct Numbering {
 };
 
 /// A list of squares, all inside the rectangle, as are the holes.
-struct Route {
+struct SquareList {
     int rows = 0;
     int cols = 0;
     std::vector<Square> squares;
@@ -43,8 +43,8 @@ class Judge {
 public:
     explicit Judge(const VerifyOptions& options) : options_(options) {}
 
-    const Verdict& operator()(const Numbering& numbering);
-    const Verdict& operator()(const Route& route);
+    const Verdict& operator()(const StepGrid& numbering);
+    const Verdict& operator()(const SquareList& route);
 
 private:
     /// Why something is not a tour. Empty when nothing was found.
@@ -52,9 +52,9 @@ private:
 
     void begin(int rows, int cols, std::int64_t line);
     const Verdict& conclude(const Fault& fault);
-    void read_cells(const Numbering& numbering);
+    void read_cells(const StepGrid& numbering);
     [[nodiscard]] bool sort_path(int first_step);
-    [[nodiscard]] Fault numbering_fault(const Numbering& numbering, int first_step);
+    [[nodiscard]] Fault numbering_fault(const StepGrid& numbering, int first_step);
     [[nodiscard]] Fault coverage_fault();
     [[nodiscard]] Fault size_fault() const;
     [[nodiscard]] Fault board_fault();

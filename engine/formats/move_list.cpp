@@ -69,7 +69,7 @@ int MoveList::origin(const std::optional<Board>& board) const {
     return fits && std::ranges::none_of(squares_, on_hole) ? 0 : 1;
 }
 
-const Route& MoveList::route(const std::optional<Board>& board) {
+const SquareList& MoveList::route(const std::optional<Board>& board) {
     const bool chess = notation_ == Notation::chess;
     const int first = chess ? 0 : origin(board);
     std::int64_t rows = std::int64_t{largest_.row} + (chess ? 0 : 1 - first);

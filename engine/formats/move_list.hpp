@@ -31,7 +31,7 @@ public:
     void clear();
 
     /// The list on the smallest rectangle that holds it and the board. Lasts until the next call.
-    [[nodiscard]] const Route& route(const std::optional<Board>& board);
+    [[nodiscard]] const SquareList& route(const std::optional<Board>& board);
 
 private:
     [[nodiscard]] bool is_next_link(Squares line) const;
@@ -43,7 +43,7 @@ private:
     SeenSet seen_;
     Square largest_;
     bool has_zero_ = false;
-    Route route_;
+    SquareList route_;
 };
 
 }  // namespace ktour

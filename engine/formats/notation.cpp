@@ -1,4 +1,4 @@
-#include "formats/notation.hpp"
+#include "ktour/boards.hpp"
 
 #include <fmt/core.h>
 

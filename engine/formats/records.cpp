@@ -77,7 +77,7 @@ std::optional<BoardSize> read_csv_header(Tokens tokens) {
     return size;
 }
 
-void read_csv_row(Tokens tokens, BoardSize size, const LineReader& source, Numbering& numbering) {
+void read_csv_row(Tokens tokens, BoardSize size, const LineReader& source, StepGrid& numbering) {
     numbering.rows = size.rows;
     numbering.cols = size.cols;
     numbering.line = source.line();
@@ -88,10 +88,10 @@ void read_csv_row(Tokens tokens, BoardSize size, const LineReader& source, Numbe
         if (token.kind != number && token.kind != empty && token.kind != hole) {
             source.fail(source.line(), fmt::format("{} is not a step", excerpt(token.text)));
         }
-        cells.push_back(token.kind == number ? token.value : Numbering::hole);
+        cells.push_back(token.kind == number ? token.value : StepGrid::hole);
     }
     const std::size_t area = static_cast<std::size_t>(size.rows) * size.cols;
-    while (cells.size() > area && cells.back() == Numbering::hole) cells.pop_back();
+    while (cells.size() > area && cells.back() == StepGrid::hole) cells.pop_back();
     if (cells.size() != area) {
         source.fail(source.line(), fmt::format("the row has {} squares, but the header names {}",
                                                cells.size(), area));
@@ -102,7 +102,7 @@ bool is_json_record(std::string_view line) {
     return trimmed(line).starts_with('{') && line.find("\"format\"") != std::string_view::npos;
 }
 
-void read_json_record(Tokens tokens, const LineReader& source, Route& route) {
+void read_json_record(Tokens tokens, const LineReader& source, SquareList& route) {
     const Record record(tokens, source);
     if (std::ranges::count(tokens, "{", &Token::text) > 1) record.fail("is not alone on its line");
     if (std::ranges::count(tokens, "}", &Token::text) != 1) record.fail("is cut short");

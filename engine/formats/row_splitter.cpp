@@ -85,14 +85,14 @@ void RowSplitter::split_structured(Tokens tokens) {
 
 void RowSplitter::add_cell(const Token& token) {
     cells_.push_back(token.kind == number  ? token.value
-                     : token.kind == hole  ? Numbering::hole
-                     : token.kind == empty ? Numbering::empty
-                                           : Numbering::unvisited);
+                     : token.kind == hole  ? StepGrid::hole
+                     : token.kind == empty ? StepGrid::empty
+                                           : StepGrid::unvisited);
 }
 
 void RowSplitter::end_row() {
     const auto row = std::span(cells_).subspan(row_begin_);
-    if (std::ranges::any_of(row, [](int cell) { return cell != Numbering::empty; })) {
+    if (std::ranges::any_of(row, [](int cell) { return cell != StepGrid::empty; })) {
         rows_.push_back({row_begin_, row.size(), closed_list_});
         closed_list_ = false;
     }

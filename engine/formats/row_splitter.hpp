@@ -25,7 +25,7 @@ public:
     void reset();
 
     [[nodiscard]] std::span<const Row> rows() const { return rows_; }
-    /// Step numbers, or the constants of Numbering.
+    /// Step numbers, or the constants of StepGrid.
     [[nodiscard]] std::span<const int> cells(const Row& row) const {
         return {&cells_[row.begin], row.size};
     }

@@ -5,13 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "ktour/text.hpp"
+
 namespace ktour {
-
-/// Valid UTF-8 on one line: control characters and invalid bytes are escaped. Never shortened.
-[[nodiscard]] std::string printable(std::string_view user_text);
-
-/// A printable piece of a file in quotes, cut short when it would swamp a message.
-[[nodiscard]] std::string excerpt(std::string_view user_text);
 
 /// Removes the first character of `text` and returns it, unless it is not valid UTF-8.
 [[nodiscard]] std::optional<char32_t> take_character(std::string_view& text);

@@ -1,4 +1,4 @@
-// Every tour of a board takes the same room in a given format, so each writer lays its text out
+// Every tour of a board takes the same room in a given format, so each layout lays its text out
 // once and then only copies precomputed numbers or names into place. Formatting each number anew
 // would cost several times as much as finding the tour.
 #include "formats/tour_writer.hpp"
@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
-#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -55,9 +54,9 @@ private:
 };
 
 /// `grid` and `boxed`.
-class GridWriter final : public TourWriter {
+class GridLayout {
 public:
-    GridWriter(const Board& board, bool boxed)
+    GridLayout(const Board& board, bool boxed)
         : cols_(board.cols()), digits_(std::to_string(board.squares()).size()) {
         const std::size_t width = boxed ? std::max<std::size_t>(digits_, 3) : digits_;
         std::string rule;
@@ -75,7 +74,7 @@ public:
         }
     }
 
-    void write(Tour tour, std::string& out) override {
+    void operator()(Tour tour, std::string& out) {
         assert(tour.size() * digits_ == numbers_.size());
         // A constant width turns each copy into a plain store.
         if (digits_ == 2) {
@@ -85,10 +84,8 @@ public:
         } else {
             fill(tour, digits_);
         }
-        out.append(page_, std::exchange(first_, false) ? 1 : 0);
+        out += page_;
     }
-
-    void finish(std::string& /*out*/) override {}
 
 private:
     template <class Width>
@@ -106,10 +103,9 @@ private:
 
     int cols_;
     std::size_t digits_;
-    std::string page_ = "\n";  ///< starts with the blank line that parts two tours
+    std::string page_;
     std::vector<std::size_t> slots_;
     std::string numbers_;
-    bool first_ = true;
 };
 
 /// A line of the names of a tour's squares, after a fixed head.
@@ -140,32 +136,28 @@ private:
     std::vector<Snippet> names_;
 };
 
-class MovesWriter final : public TourWriter {
+class MovesLayout {
 public:
-    explicit MovesWriter(const Board& board) : line_(board, "", "", ' ') {}
+    explicit MovesLayout(const Board& board) : line_(board, "", "", ' ') {}
 
-    void write(Tour tour, std::string& out) override {
+    void operator()(Tour tour, std::string& out) {
         line_.append(tour, out);
         out += '\n';
     }
-
-    void finish(std::string& /*out*/) override {}
 
 private:
     NameLine line_;
 };
 
-class JsonlWriter final : public TourWriter {
+class JsonlLayout {
 public:
-    JsonlWriter(const Board& board, Piece piece)
+    JsonlLayout(const Board& board, Piece piece)
         : piece_(normalised(piece)), line_(board, head(board, piece_), "\"", ',') {}
 
-    void write(Tour tour, std::string& out) override {
+    void operator()(Tour tour, std::string& out) {
         line_.append(tour, out);
         out += closes(tour) ? "],\"closed\":true}\n" : "],\"closed\":false}\n";
     }
-
-    void finish(std::string& /*out*/) override {}
 
 private:
     static std::string head(const Board& board, Piece piece) {
@@ -191,102 +183,61 @@ private:
     NameLine line_;
 };
 
-/// A row for each tour and a column for each square, so that the header describes the board.
-class CsvWriter final : public TourWriter {
+/// A field for each square. The frame puts the tour's number before them.
+class CsvLayout {
 public:
-    explicit CsvWriter(const Board& board) : cols_(board.cols()) {
-        for (const Square square : reading_order(board)) {
-            header_ += fmt::format(",{}", chess_name(square, board.rows()));
-            steps_.push_back(0);
-        }
-        header_ += '\n';
+    explicit CsvLayout(const Board& board) : cols_(board.cols()) {
+        steps_.resize(static_cast<std::size_t>(board.rows()) * cols_);
         fields_.emplace_back(",");
         for (int step = 1; step <= board.squares(); ++step) {
             fields_.emplace_back(fmt::format(",{}", step));
         }
-        line_.resize(max_count_digits + (steps_.size() + 1) * Snippet::slack);
+        line_.resize((steps_.size() + 1) * Snippet::slack);
     }
 
-    void write(Tour tour, std::string& out) override {
-        if (tours_ == 0) out += header_;
+    void operator()(Tour tour, std::string& out) {
         const int cols = cols_;
         int step = 0;
         for (const Square square : tour) steps_[index_of(square, cols)] = ++step;
         const Snippet* const fields = fields_.data();
-        char* end = std::to_chars(line_.data(), line_.data() + max_count_digits, ++tours_).ptr;
+        char* end = line_.data();
         for (const int field : steps_) end = fields[field].copy_to(end);
         *end++ = '\n';
         out.append(line_.data(), end - line_.data());
     }
 
-    void finish(std::string& out) override {
-        if (tours_ == 0) out += header_;
-    }
-
 private:
-    static constexpr std::size_t max_count_digits = 20;
-
     int cols_;
-    std::string header_ = "tour";
     std::vector<int> steps_;  ///< 0 on a hole
     std::vector<Snippet> fields_;
     std::string line_;
-    std::uint64_t tours_ = 0;
-};
-
-class SvgWriter final : public TourWriter {
-public:
-    SvgWriter(const Board& board, Piece piece, Closure closure) : piece_(piece), closure_(closure) {
-        empty_.rows = board.rows();
-        empty_.cols = board.cols();
-        for (const Square square : reading_order(board)) {
-            if (board.is_hole(square)) empty_.holes.push_back(square);
-        }
-    }
-
-    void write(Tour tour, std::string& /*out*/) override {
-        check_sheet_size(panels_.size() + 1);
-        Panel panel{empty_, fmt::format("tour {}", panels_.size() + 1)};
-        panel.drawing.closed = closure_ == Closure::closed;
-        int step = 0;
-        for (const Square square : tour) panel.drawing.path.push_back({square, ++step});
-        panels_.push_back(std::move(panel));
-    }
-
-    void finish(std::string& out) override {
-        const std::string subject =
-            fmt::format("{}{}'s tour of {}x{}", closure_ == Closure::closed ? "closed " : "",
-                        piece_name(piece_), empty_.rows, empty_.cols);
-        if (panels_.size() == 1) panels_.front().caption = subject;
-        if (panels_.empty()) panels_.push_back({empty_, "no " + subject});
-        out += sheet_svg(panels_);
-    }
-
-private:
-    Piece piece_;
-    Closure closure_;
-    Drawing empty_;
-    std::vector<Panel> panels_;
 };
 
 }  // namespace
 
-TourWriter::~TourWriter() = default;
+void append_squares(Tour tour, std::string& out) {
+    out.append(reinterpret_cast<const char*>(tour.data()), tour.size_bytes());
+}
 
-std::unique_ptr<TourWriter> make_tour_writer(TourFormat format, const Board& board, Piece piece,
-                                             Closure closure) {
+void read_squares(std::string_view record, std::vector<Square>& tour) {
+    tour.resize(record.size() / sizeof(Square));
+    std::memcpy(tour.data(), record.data(), record.size());
+}
+
+TourLayout make_tour_layout(TourFormat format, const Problem& problem) {
     switch (format) {
         case TourFormat::grid:
         case TourFormat::boxed:
-            return std::make_unique<GridWriter>(board, format == TourFormat::boxed);
+            return GridLayout(problem.board, format == TourFormat::boxed);
         case TourFormat::moves:
-            return std::make_unique<MovesWriter>(board);
+            return MovesLayout(problem.board);
         case TourFormat::csv:
-            return std::make_unique<CsvWriter>(board);
+            return CsvLayout(problem.board);
         case TourFormat::jsonl:
-            return std::make_unique<JsonlWriter>(board, piece);
+        case TourFormat::json:
+            return JsonlLayout(problem.board, problem.piece);
         case TourFormat::svg:
-            return std::make_unique<SvgWriter>(board, piece, closure);
+            return append_squares;
     }
     throw Error("unknown tour format");
 }

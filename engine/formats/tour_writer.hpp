@@ -1,28 +1,45 @@
-// The formats in which tours are listed.
+// The formats in which tours are listed, in two parts. Any thread lays out a tour by itself, as a
+// record; one frame then puts the records in a row, with what comes before and between them.
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <string>
 
 #include "formats/drawing.hpp"
-#include "ktour/problem.hpp"
 
 namespace ktour {
 
-enum class TourFormat { grid, boxed, moves, csv, jsonl, svg };
+/// Appends the record of a tour, which must visit each square of the board once. It has buffers, so
+/// each thread needs its own.
+using TourLayout = std::function<void(Tour tour, std::string& out)>;
 
-/// Writes one listing: it remembers whether a header or a blank line is due. Not thread-safe.
-class TourWriter {
+[[nodiscard]] TourLayout make_tour_layout(TourFormat format, const Problem& problem);
+
+/// The record of the formats that need the tour itself: its squares, as they lie in memory.
+void append_squares(Tour tour, std::string& out);
+void read_squares(std::string_view record, std::vector<Square>& tour);
+
+class TourFrame {
 public:
-    virtual ~TourWriter();
-    /// Appends a tour, which must visit each square of the board once. The svg writer holds its
-    /// tours until finish(), and throws Error when given more than max_svg_tours.
-    virtual void write(Tour tour, std::string& out) = 0;
-    /// Appends whatever ends the listing. Call it once, even when there were no tours.
-    virtual void finish(std::string& out) = 0;
-};
+    /// `problem` must outlive it.
+    TourFrame(TourFormat format, const Problem& problem) : format_(format), problem_(problem) {}
 
-[[nodiscard]] std::unique_ptr<TourWriter> make_tour_writer(TourFormat format, const Board& board,
-                                                           Piece piece, Closure closure);
+    /// A picture holds its tours until `finish`, and throws Error beyond max_svg_tours.
+    void add(std::string_view record, std::string& out);
+    /// Appends whatever ends the tours, even if there were none. For TourFormat::json that leaves
+    /// the object open.
+    void finish(std::string& out);
+
+    [[nodiscard]] std::uint64_t tours() const { return tours_; }
+
+private:
+    void begin(std::string& out) const;
+    [[nodiscard]] Drawing drawing_of(Tour tour) const;
+
+    TourFormat format_;
+    const Problem& problem_;
+    std::uint64_t tours_ = 0;
+    std::vector<Panel> panels_;
+};
 
 }  // namespace ktour

@@ -1,12 +1,13 @@
 // Lines become tokens, tokens become rows or squares, and those gather until something shows that
 // the tour is over. Only that one tour is ever held.
-#include "formats/verifier.hpp"
+#include "ktour/tours.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "formats/drawing.hpp"
 #include "formats/grid_block.hpp"
 #include "formats/judge.hpp"
 #include "formats/line_reader.hpp"
@@ -190,8 +191,8 @@ private:
     // Kept from line to line only for their storage.
     std::vector<Token> tokens_;
     std::vector<Square> squares_;
-    Numbering csv_row_;
-    Route json_route_;
+    StepGrid csv_row_;
+    SquareList json_route_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ktour/problem.hpp"
+#include "ktour/boards.hpp"
 
 namespace ktour {
 
@@ -35,16 +35,7 @@ inline constexpr std::array<NamedPiece, 14> named_pieces{{
 /// The same leap with the shorter leg first.
 [[nodiscard]] Piece normalised(Piece piece);
 
-/// "knight", or "(2,5)-leaper" for a piece with no name.
-[[nodiscard]] std::string piece_name(Piece piece);
-
 /// "a" to "z", then "aa", "ab" and so on, as in a spreadsheet.
 [[nodiscard]] std::string file_name(int col);
-
-/// "b3": file a is on the left and rank 1 at the bottom of a board of `rows` rows.
-[[nodiscard]] std::string chess_name(Square square, int rows);
-
-/// "b3 (5,1)": both ways of naming a square, since people disagree about what "1,1" means.
-[[nodiscard]] std::string both_names(Square square, int rows);
 
 }  // namespace ktour

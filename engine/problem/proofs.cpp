@@ -14,11 +14,11 @@ using Reason = std::optional<std::string>;
 
 class Prover {
 public:
-    Prover(const Problem& problem, const Question& question)
+    Prover(const Problem& problem, const Instance& instance)
         : problem_(problem),
-          question_(question),
-          graph_(*question.graph),
-          closed_(question.closure == Closure::closed) {}
+          instance_(instance),
+          graph_(*instance.graph),
+          closed_(instance.closure == Closure::closed) {}
 
     [[nodiscard]] Reason too_small() const {
         if (closed_ && graph_.size() < 3) return "a cycle needs three squares";
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] Reason clues_clash() const {
         std::map<SquareId, int> steps;
         const Clue* before = nullptr;
-        for (const Clue& clue : question_.clues) {
+        for (const Clue& clue : instance_.clues) {
             if (const auto [known, fresh] = steps.emplace(clue.square, clue.step); !fresh) {
                 return fmt::format("{} cannot be both step {} and step {}", name(clue.square),
                                    known->second + 1, clue.step + 1);
@@ -64,7 +64,7 @@ public:
         const auto starts_light = [&](const Clue& clue) {
             return (graph_.colour(clue.square) == Colour::light) == (clue.step % 2 == 0);
         };
-        for (const Clue& clue : question_.clues) {
+        for (const Clue& clue : instance_.clues) {
             const int surplus = graph_.light_surplus();
             if (surplus != 0 && starts_light(clue) != (surplus > 0)) {
                 return fmt::format(
@@ -72,7 +72,7 @@ public:
                     "square more, and step {} cannot be on {}",
                     clue.step + 1, name(clue.square));
             }
-            const Clue& first = question_.clues.front();
+            const Clue& first = instance_.clues.front();
             if (starts_light(clue) != starts_light(first)) {
                 return fmt::format(
                     "every move changes colour, so {} moves cannot lead from {} to {}",
@@ -83,18 +83,18 @@ public:
     }
 
     [[nodiscard]] Reason ends_are_apart() const {
-        const auto& from = question_.from;
-        const auto& to = question_.to;
+        const auto& from = instance_.from;
+        const auto& to = instance_.to;
         if (!closed_ || !from || !to || graph_.adjacent(*from, *to)) return {};
         return fmt::format("no move leads from {} back to {}", name(*to), name(*from));
     }
 
     [[nodiscard]] Reason too_many_dead_ends() const {
-        int free_ends = (question_.from ? 0 : 1) + (question_.to ? 0 : 1);
+        int free_ends = (instance_.from ? 0 : 1) + (instance_.to ? 0 : 1);
         for (SquareId square = 0; square < graph_.size(); ++square) {
             if (graph_.moves(square).size() != 1) continue;
             if (closed_) return fmt::format("{} has only one move", name(square));
-            if (square != question_.from && square != question_.to && --free_ends < 0) {
+            if (square != instance_.from && square != instance_.to && --free_ends < 0) {
                 return fmt::format("{} has only one move, and both ends are taken", name(square));
             }
         }
@@ -111,7 +111,7 @@ public:
             return {};
         }
         if (closed_) return "no board with a side of 4 has a closed knight's tour";
-        for (const auto& end : {question_.from, question_.to}) {
+        for (const auto& end : {instance_.from, instance_.to}) {
             if (!end) continue;
             const int line = four_rows ? graph_.offset(*end).row : graph_.offset(*end).col;
             if (line == 1 || line == 2) {
@@ -130,18 +130,18 @@ private:
     }
 
     const Problem& problem_;
-    const Question& question_;
+    const Instance& instance_;
     const MoveGraph& graph_;
     bool closed_;
 };
 
 }  // namespace
 
-std::optional<Proof> prove(const Problem& problem, const Question& question) {
-    if (question.graph->size() == 1 && question.closure == Closure::open) {
+std::optional<Proof> prove(const Problem& problem, const Instance& instance) {
+    if (instance.graph->size() == 1 && instance.closure == Closure::open) {
         return Proof{1, "a single square is a tour"};
     }
-    const Prover prover(problem, question);
+    const Prover prover(problem, instance);
     // The arguments from colour hold only on a connected board, so that check comes before them.
     for (const auto argument :
          {&Prover::too_small, &Prover::falls_apart, &Prover::colours_are_uneven,

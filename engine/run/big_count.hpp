@@ -1,15 +1,14 @@
 // Exact counts of any size.
 #pragma once
 
-#include <gmpxx.h>
-
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "ktour/report.hpp"
+
 namespace ktour {
 
-using BigCount = mpz_class;
 __extension__ using Wide = unsigned __int128;
 
 [[nodiscard]] inline BigCount big(Wide value) {

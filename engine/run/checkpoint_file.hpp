@@ -1,6 +1,6 @@
 // The envelope of a checkpoint: its version, checksum and lock, and replacing it safely.
 //
-//     ktour checkpoint 1\n
+//     ktour checkpoint 2\n
 //     one line of JSON\n
 //     a sweep's blocks, if any
 //     \n 16 hexadecimal digits \n      the XXH3 of all that comes before this part
@@ -17,7 +17,7 @@ namespace ktour {
 
 class CheckpointFile {
 public:
-    static constexpr int format = 1;
+    static constexpr int format = 2;
 
     using Sink = std::function<void(std::span<const std::byte>)>;
     using Payload = std::function<void(const Sink&)>;

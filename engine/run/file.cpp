@@ -14,17 +14,28 @@
 #include "ktour/problem.hpp"
 
 namespace ktour {
+namespace {
+
+/// If a standard stream is closed, a new file takes its number and gets what is printed there.
+int above_standard_streams(int descriptor) {
+    if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+    const int higher = ::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    ::close(descriptor);
+    return higher;
+}
+
+}  // namespace
 
 File::File(const std::filesystem::path& path, int flags, std::string role)
     : descriptor_(-1), name_(std::move(role)) {
-    descriptor_ = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+    descriptor_ = above_standard_streams(::open(path.c_str(), flags | O_CLOEXEC, 0666));
     if (descriptor_ < 0) fail((flags & O_ACCMODE) == O_RDONLY ? "open" : "write");
 }
 
 File File::nameless(const std::filesystem::path& folder, std::string role) {
     std::string pattern = (folder / "ktour-XXXXXX").string();
     File file(-1, std::move(role));
-    file.descriptor_ = ::mkostemp(pattern.data(), O_CLOEXEC);
+    file.descriptor_ = above_standard_streams(::mkostemp(pattern.data(), O_CLOEXEC));
     if (file.descriptor_ < 0 || ::unlink(pattern.c_str()) != 0) file.fail("write");
     return file;
 }

@@ -1,6 +1,8 @@
 #include "run/machine.hpp"
 
+#include <linux/magic.h>
 #include <sys/resource.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +12,8 @@
 #include <fstream>
 #include <sstream>
 #include <string>
+
+#include "ktour/text.hpp"
 
 namespace ktour {
 namespace {
@@ -55,12 +59,19 @@ std::vector<fs::path> control_groups(const fs::path& root, const std::string& co
 }
 
 std::optional<double> room_in_group(const fs::path& folder) {
-    const bool unified = fs::exists(folder / "memory.max");
-    const auto limit = first_number(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
+    std::optional<double> limit;
+    // Above memory.high a process is not killed, but slowed to a crawl.
+    for (const char* const file : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
+        if (const auto found = first_number(folder / file)) {
+            limit = std::min(*found, limit.value_or(*found));
+        }
+    }
     if (!limit) return {};
-    // The group's page cache is given back on demand, so only anonymous memory is taken.
-    return *limit -
-           keyed_number(folder / "memory.stat", unified ? "anon" : "total_rss").value_or(0);
+    // The group's page cache is given back on demand, but its files on a tmpfs are not.
+    for (const char* const key : {"anon", "shmem", "total_rss"}) {
+        *limit -= keyed_number(folder / "memory.stat", key).value_or(0);
+    }
+    return limit;
 }
 
 }  // namespace
@@ -99,6 +110,14 @@ Bytes available_memory(const fs::path& root) {
         room = std::min(room, std::max(allowed - address_space_for_threads, allowed / 4));
     }
     return static_cast<Bytes>(std::max(room, 0.0));
+}
+
+Bytes default_memory() { return available_memory() / 5 * 4; }
+
+bool is_in_memory(const fs::path& folder) {
+    struct statfs system{};
+    return ::statfs(folder.c_str(), &system) == 0 &&
+           (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
 }
 
 std::optional<int> cpu_quota(const fs::path& root) {

@@ -24,6 +24,11 @@ public:
 
     /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
     void grow(std::size_t bytes) {
+        if (try_to_grow(bytes)) return;
+        throw Error("the system refuses " + size_text(static_cast<double>(bytes)) + " of memory");
+    }
+
+    [[nodiscard]] bool try_to_grow(std::size_t bytes) {
         constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
         // Whole huge pages are placed on their boundaries, and then move without being split.
@@ -31,12 +36,10 @@ public:
         void* const start = bytes_.empty()
                                 ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0)
                                 : ::mremap(bytes_.data(), bytes_.size(), bytes, MREMAP_MAYMOVE);
-        if (start == MAP_FAILED) {
-            throw Error("the system refuses " + size_text(static_cast<double>(bytes)) +
-                        " of memory");
-        }
+        if (start == MAP_FAILED) return false;
         if (bytes >= 2 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
         bytes_ = {static_cast<std::byte*>(start), bytes};
+        return true;
     }
 
     /// Keeps the first `bytes`.
@@ -46,16 +49,6 @@ public:
         if (kept >= bytes_.size()) return;
         ::munmap(bytes_.data() + kept, bytes_.size() - kept);
         bytes_ = bytes_.first(kept);
-    }
-
-    /// Asks for a huge page, counted from 0, to be made resident now. False past the end.
-    bool populate(std::size_t page) {
-        const std::size_t start = page * huge_page;
-        if (start >= bytes_.size()) return false;
-#ifdef MADV_POPULATE_WRITE
-        ::madvise(&bytes_[start], std::min(huge_page, bytes_.size() - start), MADV_POPULATE_WRITE);
-#endif
-        return true;
     }
 
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }

@@ -1,33 +1,15 @@
 // Keeps the calling thread free while work runs, to report progress, save and decide when to stop.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <functional>
 #include <optional>
 #include <stop_token>
 
-#include "ktour/ktour.hpp"
+#include "ktour/system.hpp"
+#include "run/halt.hpp"
 
 namespace ktour {
-
-class Stopwatch {
-public:
-    [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// A request to stop that workers can poll cheaply.
-class Halt {
-public:
-    [[nodiscard]] bool requested() const { return flag_.load(std::memory_order_relaxed); }
-    void request() { flag_.store(true, std::memory_order_relaxed); }
-
-private:
-    std::atomic<bool> flag_{false};
-};
 
 class Supervisor {
 public:

@@ -36,17 +36,17 @@ public:
         std::vector<Squares> domains;
     };
 
-    explicit ClueRules(const Question& question)
-        : moves_(*question.graph),
-          clues_(question.clues),
-          closed_(question.closure == Closure::closed),
+    explicit ClueRules(const Instance& instance)
+        : moves_(*instance.graph),
+          clues_(instance.clues),
+          closed_(instance.closure == Closure::closed),
           walks_(static_cast<std::size_t>(moves_.size) * (longest_walk + 1)) {
         for (SquareId square = 0; square < moves_.size; ++square) {
             walks_[square] = Squares::of(square);
         }
         for (int entry = moves_.size; entry < std::ssize(walks_); ++entry) {
             const SquareId square = entry % moves_.size;
-            for (const SquareId next : question.graph->moves(square)) {
+            for (const SquareId next : instance.graph->moves(square)) {
                 walks_[entry] |= walks_[entry - square - moves_.size + next];
             }
         }
@@ -73,11 +73,17 @@ public:
         std::copy_n(node.square_of.begin(), out.size(), out.begin());
     }
 
+    [[nodiscard]] static std::vector<SquareId> moves_of(Choice choice) {
+        return {choice.step, choice.square};
+    }
+
+    [[nodiscard]] static int squares_left(const Node& node) { return node.free.count(); }
+
     [[nodiscard]] static bool follows(Choice choice, const std::vector<int>& steps) {
         return steps[choice.square] == choice.step;
     }
 
-    /// The free squares beside a choice; a scout tries those with the fewest first.
+    /// The free squares beside a choice; a first tour is sought where they are fewest.
     [[nodiscard]] int exits(Choice choice, const Node& node) const {
         return (moves_.from[choice.square] & node.free).count();
     }

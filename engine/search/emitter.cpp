@@ -4,44 +4,44 @@
 
 namespace ktour {
 
-Emitter::Emitter(const Question& question, TreeKind kind)
-    : question_(question),
+Emitter::Emitter(const Instance& instance, TreeKind kind)
+    : instance_(instance),
       kind_(kind),
-      image_(question.graph->size()),
-      other_(question.graph->size()) {}
+      image_(instance.graph->size()),
+      other_(instance.graph->size()) {}
 
 std::optional<unsigned> Emitter::weight(const RootCase& root) const {
     // Tours of one case can be images of each other only under that case's own symmetries.
-    if (question_.distinct)
+    if (instance_.distinct)
         return root.stabiliser.count() == 1 && kind_ == TreeKind::pruned ? std::optional(1U)
                                                                          : std::nullopt;
     if (kind_ == TreeKind::naive) return 1;
-    return static_cast<unsigned>(root.images.count()) * question_.directions();
+    return static_cast<unsigned>(root.images.count()) * instance_.directions();
 }
 
 unsigned Emitter::repeats() const {
-    const auto squares = static_cast<unsigned>(question_.graph->size());
-    if (kind_ != TreeKind::naive || question_.distinct || !question_.clues.empty() || squares < 2) {
+    const auto squares = static_cast<unsigned>(instance_.graph->size());
+    if (kind_ != TreeKind::naive || instance_.distinct || !instance_.clues.empty() || squares < 2) {
         return 1;
     }
-    return (question_.shape == Shape::cycles ? squares : 1) * 2 / question_.directions();
+    return (instance_.shape == Shape::cycles ? squares : 1) * 2 / instance_.directions();
 }
 
 void Emitter::normalise(std::span<const SquareId> tour, const Symmetry& symmetry,
                         std::vector<SquareId>& out) const {
     std::ranges::transform(tour, out.begin(), [&](SquareId square) { return symmetry[square]; });
-    if (question_.shape == Shape::cycles) {
-        const SquareId anchor = question_.from.value_or(question_.to.value_or(0));
+    if (instance_.shape == Shape::cycles) {
+        const SquareId anchor = instance_.from.value_or(instance_.to.value_or(0));
         std::ranges::rotate(out, std::ranges::find(out, anchor));
         if (out[1] > out.back()) std::reverse(out.begin() + 1, out.end());
-        if (question_.to) std::ranges::rotate(out, out.begin() + 1);
-    } else if (question_.clues.empty() && out.front() > out.back()) {
+        if (instance_.to) std::ranges::rotate(out, out.begin() + 1);
+    } else if (instance_.clues.empty() && out.front() > out.back()) {
         std::ranges::reverse(out);
     }
 }
 
 bool Emitter::is_least_image(std::span<const SquareId> tour, SymmetrySet group) {
-    const std::vector<Symmetry>& symmetries = question_.graph->symmetries();
+    const std::vector<Symmetry>& symmetries = instance_.graph->symmetries();
     normalise(tour, symmetries.front(), image_);
     for (std::size_t g = 1; g < symmetries.size(); ++g) {
         if (!group[g]) continue;
@@ -52,12 +52,12 @@ bool Emitter::is_least_image(std::span<const SquareId> tour, SymmetrySet group) 
 }
 
 void Emitter::emit(const RootCase& root, std::span<const SquareId> tour, const TourSink& sink) {
-    const std::vector<Symmetry>& symmetries = question_.graph->symmetries();
+    const std::vector<Symmetry>& symmetries = instance_.graph->symmetries();
     if (kind_ == TreeKind::naive) {
         normalise(tour, symmetries.front(), image_);
         if (!std::ranges::equal(tour, image_)) return;
     }
-    if (question_.distinct) {
+    if (instance_.distinct) {
         if (is_least_image(tour, root.stabiliser)) sink(image_);
         return;
     }
@@ -65,11 +65,11 @@ void Emitter::emit(const RootCase& root, std::span<const SquareId> tour, const T
         if (!root.images[g]) continue;
         normalise(tour, symmetries[g], image_);
         sink(image_);
-        if (!question_.both_directions) continue;
+        if (!instance_.both_directions) continue;
         // A cycle keeps the square on which it is opened.
-        const bool cycle = question_.shape == Shape::cycles;
-        std::reverse(image_.begin() + (cycle && !question_.to ? 1 : 0),
-                     image_.end() - (cycle && question_.to ? 1 : 0));
+        const bool cycle = instance_.shape == Shape::cycles;
+        std::reverse(image_.begin() + (cycle && !instance_.to ? 1 : 0),
+                     image_.end() - (cycle && instance_.to ? 1 : 0));
         sink(image_);
     }
 }

@@ -11,7 +11,7 @@ namespace ktour {
 /// One worker's own: it has buffers.
 class Emitter {
 public:
-    Emitter(const Question& question, TreeKind kind);
+    Emitter(const Instance& instance, TreeKind kind);
 
     /// Hands `sink` exactly the tours that are counted for `tour`, found under `root`: its images
     /// and its reverse, or none at all if another tour speaks for it.
@@ -31,7 +31,7 @@ private:
                    std::vector<SquareId>& out) const;
     bool is_least_image(std::span<const SquareId> tour, SymmetrySet group);
 
-    const Question& question_;
+    const Instance& instance_;
     TreeKind kind_;
     std::vector<SquareId> image_;
     std::vector<SquareId> other_;

@@ -1,48 +1,48 @@
-// What is left to do at a node of the search depends only on which squares are live and how the
-// ends are paired, and many beginnings leave the same ending. All workers remember endings here.
+// What is left to do at a node of the search, its ending, depends only on which squares are live
+// and how the ends are paired. Many beginnings leave the same ending, and all workers remember
+// endings here.
 //
 // Keys are stored whole, so a hit is never a guess. Nobody waits: an entry has a version, which is
 // odd while it is written. A reader who sees it odd or changed has a miss, and a writer who finds
 // another at work gives up.
+//
+// The table starts small, so that small counts stay in the cache, and grows with the work.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
-#include <span>
 
+#include "run/arena.hpp"
+#include "run/big_count.hpp"
 #include "run/machine.hpp"
 #include "run/mapping.hpp"
 #include "search/fragments.hpp"
 
 namespace ktour {
 
-class EndingKey {
-public:
-    static constexpr int most_ends = 16;
+struct EndingKey {
+    /// So many ends pair up in 21 * 19 * ... * 1 ways, which takes `pairing_bits`.
+    static constexpr int most_ends = 22;
+    static constexpr int pairing_bits = 34;
 
     EndingKey() = default;
 
-    /// The mates of the ends in ascending order name the ends too. They take six bits each, under a
-    /// leading 1 that gives their number.
-    explicit EndingKey(const Fragments<1>& node) : live_(node.planes.live.word(0)) {
-        std::uint64_t even = 1;
-        std::uint64_t odd = 0;
-        for (Bitboard<1> ends = node.planes.ends; ends;) {
-            even = even << 6 | node.mates[ends.pop()];
-            odd = odd << 6 | node.mates[ends.pop()];
+    /// The pairing's digits say, for each lowest end left, which of the others is its mate.
+    explicit EndingKey(const Fragments<1>& node)
+        : live(node.planes.live.word(0)), ends(node.planes.ends.word(0)) {
+        for (std::uint64_t left = ends; left != 0;) {
+            const std::uint64_t mate = std::uint64_t{1} << node.mates[std::countr_zero(left)];
+            left &= left - 1;
+            pairing = pairing * std::popcount(left) + std::popcount(left & (mate - 1));
+            left ^= mate;
         }
-        low_ = even << 48 | odd;
-        high_ = even >> 16;
     }
 
-private:
-    friend class EndingTable;
-    static constexpr int high_bits = 6 * most_ends + 1 - 64;
-
-    std::uint64_t live_ = 0;
-    std::uint64_t low_ = 0;
-    std::uint64_t high_ = 0;
+    std::uint64_t live = 0;
+    std::uint64_t ends = 0;
+    std::uint64_t pairing = 0;
 };
 
 /// What lies below a node.
@@ -54,56 +54,85 @@ struct Ending {
 class EndingTable {
 public:
     /// All zeros at first, which is the key of no ending.
-    struct alignas(32) Entry {
+    struct Entry {
         /// The version in the lower half, and the tries in the upper.
         std::uint64_t head;
         std::uint64_t live;
-        std::uint64_t low;
-        /// The rest of the key, and the tours above it.
-        std::uint64_t high;
+        std::uint64_t ends;
+        /// The pairing, and the tours above it.
+        std::uint64_t tail;
+    };
+    /// One cache line.
+    struct alignas(64) Bucket {
+        std::array<Entry, 2> entries;
     };
 
-    /// With too few bytes for two entries it is off.
-    explicit EndingTable(Bytes bytes);
+    /// Larger endings are few, and are left out. A tour takes a try, so tours fit when tries do.
+    static constexpr std::uint64_t most_tries = UINT64_MAX >> EndingKey::pairing_bits;
 
-    [[nodiscard]] bool is_on() const { return !entries_.empty(); }
+    /// It will grow up to `budget`, or to what the system grants.
+    explicit EndingTable(Bytes budget);
 
-    /// Each worker calls this first, and they share the clearing of the pages. A page that is read
-    /// before it is written would not be a huge one on most kernels.
-    void touch_pages();
-
-    [[nodiscard]] Entry& entry_for(const EndingKey& key) const {
-        const std::uint64_t hash = key.live_ * 0x9e3779b97f4a7c15 + key.low_ * 0xd6e8feb86659fd93 +
-                                   key.high_ * 0xc2b2ae3d27d4eb4f;
-        return entries_[hash >> shift_];
+    [[nodiscard]] Bytes bytes() const { return (segment_ * sizeof(Bucket)) << doublings_; }
+    [[nodiscard]] Bytes most_bytes() const {
+        return (segment_ * sizeof(Bucket)) << most_doublings_;
     }
 
-    [[nodiscard]] static std::optional<Ending> read(Entry& entry, const EndingKey& key) {
+    /// Workers say how many nodes they have expanded, each of which takes an entry.
+    void note_expanded(std::uint64_t nodes) {
+        expanded_.fetch_add(nodes, std::memory_order_relaxed);
+    }
+    [[nodiscard]] std::uint64_t expanded() const {
+        return expanded_.load(std::memory_order_relaxed);
+    }
+    [[nodiscard]] bool wants_to_grow() const {
+        return doublings_ < most_doublings_ && expanded() > bytes() / sizeof(Bucket);
+    }
+    /// Nobody else may use the table meanwhile. A halt leaves some endings forgotten.
+    void grow(Arena& arena, const Halt& halt);
+
+    [[nodiscard]] Bucket& bucket_for(const EndingKey& key) const {
+        const auto mix = [](std::uint64_t a, std::uint64_t b) {
+            const Wide product = Wide{a ^ 0x9e3779b97f4a7c15} * (b ^ 0xd6e8feb86659fd93);
+            return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+        };
+        // The low bits pick a segment, and the high bits a place in it. Doubling the table then
+        // adds one low bit, and an entry either stays or moves to the same place in a new segment.
+        const std::uint64_t hash = mix(mix(key.live, key.ends), key.pairing);
+        const std::uint64_t segment = hash & ((std::uint64_t{1} << doublings_) - 1);
+        return buckets_[segment * segment_ + ((hash >> 32) * segment_ >> 32)];
+    }
+
+    [[nodiscard]] static std::optional<Ending> read(Bucket& bucket, const EndingKey& key) {
+        // Either entry can match, so the likelier one is picked without a branch.
+        Entry& second = bucket.entries[1];
+        Entry& entry = bucket.entries[difference(second, load(second.tail), key) == 0 ? 1 : 0];
         const std::uint64_t head = load(entry.head);
-        const std::uint64_t high = load(entry.high);
-        const std::uint64_t differences = (load(entry.live) ^ key.live_) |
-                                          (load(entry.low) ^ key.low_) |
-                                          (high ^ key.high_) << (64 - EndingKey::high_bits);
-        if ((differences | (head & 1) | (load(entry.head) ^ head)) != 0) return {};
-        return Ending{high >> EndingKey::high_bits, head >> 32};
+        const std::uint64_t tail = load(entry.tail);
+        const std::uint64_t mismatch = difference(entry, tail, key);
+        if ((mismatch | (head & 1) | (load(entry.head) ^ head)) != 0) return {};
+        return Ending{tail >> EndingKey::pairing_bits, head >> 32};
     }
 
-    /// Leaves out an ending that is too large, and an entry whose versions are used up.
-    static void write(Entry& entry, const EndingKey& key, Ending ending) {
-        // A tour takes a try, so tours fit when tries do.
-        if (ending.tries >> (64 - EndingKey::high_bits) != 0) return;
+    /// Replaces the ending that took fewer tries. Leaves out an ending that is too large, and an
+    /// entry whose versions are used up.
+    static void write(Bucket& bucket, const EndingKey& key, Ending ending) {
+        if (ending.tries > most_tries) return;
+        auto& [first, second] = bucket.entries;
+        Entry& entry = bucket.entries[load(second.head) < load(first.head) ? 1 : 0];
         std::uint64_t head = load(entry.head);
         const auto version = static_cast<std::uint32_t>(head);
         if (version % 2 == 1 || version == UINT32_MAX - 1) return;
         if (!std::atomic_ref(entry.head).compare_exchange_strong(head, head + 1)) return;
-        store(entry.live, key.live_);
-        store(entry.low, key.low_);
-        store(entry.high, ending.tours << EndingKey::high_bits | key.high_);
+        store(entry.live, key.live);
+        store(entry.ends, key.ends);
+        store(entry.tail, ending.tours << EndingKey::pairing_bits | key.pairing);
         store(entry.head, ending.tries << 32 | (version + 2));
     }
 
 private:
     static_assert(std::atomic_ref<std::uint64_t>::is_always_lock_free);
+    static constexpr std::uint64_t pairing_mask = (std::uint64_t{1} << EndingKey::pairing_bits) - 1;
 
     // Whoever loads a word that a writer has stored also sees the odd version that went before it.
     static std::uint64_t load(std::uint64_t& word) {
@@ -113,10 +142,20 @@ private:
         std::atomic_ref(word).store(value, std::memory_order_release);
     }
 
+    static std::uint64_t difference(Entry& entry, std::uint64_t tail, const EndingKey& key) {
+        return (load(entry.live) ^ key.live) | (load(entry.ends) ^ key.ends) |
+               ((tail & pairing_mask) ^ key.pairing);
+    }
+
+    void spread(std::size_t first, std::size_t last, std::size_t old_buckets);
+
     Mapping memory_;
-    std::span<Entry> entries_;
-    int shift_ = 0;
-    std::atomic<std::size_t> pages_touched_{0};
+    Bucket* buckets_ = nullptr;
+    /// The buckets of the first table. A later one is 2^doublings such segments.
+    std::uint64_t segment_ = 0;
+    int doublings_ = 0;
+    int most_doublings_ = 0;
+    alignas(128) std::atomic<std::uint64_t> expanded_{0};
 };
 
 }  // namespace ktour

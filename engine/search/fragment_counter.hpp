@@ -1,22 +1,22 @@
-// The tuned counter for FragmentRules' tree, on boards of one or two words.
+// The tuned walk that counts in FragmentRules' tree, on boards of one or two words.
 #pragma once
 
 #include <memory>
 
 #include "search/ending_table.hpp"
-#include "search/tree.hpp"
+#include "search/walk.hpp"
 
 namespace ktour {
 
 template <int Words>
-class FragmentCounter {
+class FragmentCounter : public Walk {
 public:
-    static std::unique_ptr<FragmentCounter> make(const MoveTable<Words>& moves, CpuPath cpu,
-                                                 EndingTable& endings);
-    virtual ~FragmentCounter() = default;
+    using Walk::Walk;
 
-    /// Counts below a branching node. False if `pulse` abandoned it.
-    virtual bool count(const Fragments<Words>& node, const Pulse& pulse) = 0;
+    static std::unique_ptr<FragmentCounter> make(const MoveTable<Words>& moves, CpuPath cpu);
+
+    /// Begins to count below a branching node. `endings` may be null.
+    virtual void begin(const Fragments<Words>& node, EndingTable* endings) = 0;
 };
 
 }  // namespace ktour

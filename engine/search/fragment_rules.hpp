@@ -39,9 +39,9 @@ public:
     };
     static constexpr SquareId none = -1;
 
-    explicit FragmentRules(const Question& question)
-        : moves_(*question.graph),
-          open_(question.shape == Shape::paths),
+    explicit FragmentRules(const Instance& instance)
+        : moves_(*instance.graph),
+          open_(instance.shape == Shape::paths),
           bare_(Node::bare(moves_)) {}
 
     [[nodiscard]] const MoveTable<Words>& moves() const { return moves_; }
@@ -98,6 +98,13 @@ public:
             before = std::exchange(square, a ^ b ^ before);
         }
     }
+
+    [[nodiscard]] static std::vector<SquareId> moves_of(const Choice& choice) {
+        if (choice.second == none) return {choice.pivot, choice.first};
+        return {choice.pivot, choice.first, choice.second};
+    }
+
+    [[nodiscard]] static int squares_left(const Node& node) { return node.planes.live.count(); }
 
     /// Whether the tour in which each square has the step `steps[square]` takes this choice.
     [[nodiscard]] bool follows(const Choice& choice, const std::vector<int>& steps) const {

@@ -28,8 +28,8 @@ public:
         std::vector<SquareId> path;
     };
 
-    explicit NaiveRules(const Question& question)
-        : moves_(*question.graph), clues_(question.clues), closure_(question.closure) {}
+    explicit NaiveRules(const Instance& instance)
+        : moves_(*instance.graph), clues_(instance.clues), closure_(instance.closure) {}
 
     Standing enter(const RootCase& root, Node& node, Trail& trail) const {
         node = {moves_.all, 0, -1};
@@ -50,6 +50,10 @@ public:
     void tour(const RootCase&, const Node&, const Trail& trail, std::span<SquareId> out) const {
         std::ranges::copy(trail.path, out.begin());
     }
+
+    [[nodiscard]] static std::vector<SquareId> moves_of(Choice square) { return {square}; }
+
+    [[nodiscard]] static int squares_left(const Node& node) { return node.unvisited.count(); }
 
 private:
     [[nodiscard]] bool is_wanted(const std::vector<SquareId>& path) const {

@@ -34,17 +34,18 @@ std::optional<RootCase> if_least(const MoveGraph& graph, SymmetrySet group, cons
     return root;
 }
 
-std::vector<RootCase> path_cases(const Question& question) {
-    const MoveGraph& graph = *question.graph;
+std::vector<RootCase> path_cases(const Instance& instance, const Halt& halt) {
+    const MoveGraph& graph = *instance.graph;
     SymmetrySet group;
     for (std::size_t g = 0; g < graph.symmetries().size(); ++g) {
-        group[g] = question.is_kept_by(graph.symmetries()[g]);
+        group[g] = instance.is_kept_by(graph.symmetries()[g]);
     }
     std::vector<RootCase> roots;
     for (SquareId first = 0; first < graph.size(); ++first) {
-        if (question.from.value_or(first) != first) continue;
-        for (SquareId last = question.clues.empty() ? first : 0; last < graph.size(); ++last) {
-            if (question.to.value_or(last) != last || !question.may_end_on(first, last)) continue;
+        halt.check();
+        if (instance.from.value_or(first) != first) continue;
+        for (SquareId last = instance.clues.empty() ? first : 0; last < graph.size(); ++last) {
+            if (instance.to.value_or(last) != last || !instance.may_end_on(first, last)) continue;
             const auto image = [&](std::size_t g) {
                 return ordered(graph.symmetries()[g][first], graph.symmetries()[g][last]);
             };
@@ -123,9 +124,9 @@ private:
     std::vector<std::vector<Set>> images_;
 };
 
-std::vector<RootCase> cycle_cases(const Question& question) {
+std::vector<RootCase> cycle_cases(const Instance& instance) {
     using Set = PivotMoves::Set;
-    const MoveGraph& graph = *question.graph;
+    const MoveGraph& graph = *instance.graph;
     std::vector<SquareId> pivots;
     if (graph.symmetries().size() > 1) pivots = symmetric_pivots(graph);
     const PivotMoves moves(graph, pivots);
@@ -162,16 +163,32 @@ std::vector<RootCase> cycle_cases(const Question& question) {
 
 }  // namespace
 
-std::vector<RootCase> pruned_root_cases(const Question& question) {
-    if (question.shape == Shape::numberings) return {RootCase{}};
-    return question.shape == Shape::cycles ? cycle_cases(question) : path_cases(question);
+std::vector<RootCase> symmetric_root_cases(const Instance& instance, const Halt& halt) {
+    if (instance.shape == Shape::numberings) return {RootCase{}};
+    return instance.shape == Shape::cycles ? cycle_cases(instance) : path_cases(instance, halt);
 }
 
-std::vector<RootCase> naive_root_cases(const Question& question) {
-    const MoveGraph& graph = *question.graph;
+std::vector<RootCase> reusing_root_cases(const Instance& instance) {
+    if (instance.shape == Shape::cycles) return {RootCase{}};
+    std::vector<RootCase> roots = path_cases(instance, Halt());
+    const auto later_first = [](Move ends) { return std::pair(ends.second, ends.first); };
+    for (RootCase& root : roots) {
+        const auto [first, last] = root.moves.front();
+        Moves images;
+        for (const Symmetry& symmetry : instance.graph->symmetries()) {
+            images.push_back(ordered(symmetry[first], symmetry[last]));
+        }
+        root.moves = {std::ranges::min(images, {}, later_first)};
+    }
+    std::ranges::sort(roots, {}, [&](const RootCase& root) { return later_first(root.moves[0]); });
+    return roots;
+}
+
+std::vector<RootCase> naive_root_cases(const Instance& instance) {
+    const MoveGraph& graph = *instance.graph;
     std::vector<RootCase> roots;
     for (SquareId start = 0; start < graph.size(); ++start) {
-        if (question.from.value_or(start) != start) continue;
+        if (instance.from.value_or(start) != start) continue;
         roots.push_back({.moves = {{start, start}}, .stabiliser = every_symmetry});
     }
     std::ranges::sort(roots, {},

@@ -6,7 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "problem/question.hpp"
+#include "problem/instance.hpp"
+#include "run/halt.hpp"
 
 namespace ktour {
 
@@ -25,10 +26,17 @@ struct RootCase {
     SymmetrySet stabiliser{1};
 };
 
-/// A case for each pair of ends, or for each way through a symmetric set of squares.
-[[nodiscard]] std::vector<RootCase> pruned_root_cases(const Question& question);
+/// A case for each pair of ends, or for each way through a symmetric set of squares. Throws Halted.
+[[nodiscard]] std::vector<RootCase> symmetric_root_cases(const Instance& instance,
+                                                         const Halt& halt = Halt());
+
+/// For a count with a table of endings, which gains far more from cases that share endings than
+/// from symmetry. Two cases share none until the search has passed all the squares that they fix.
+/// So cycles get a single case, and each pair of ends is replaced by the image that is passed
+/// soonest. These cases give the right number of tours, but not the tours themselves.
+[[nodiscard]] std::vector<RootCase> reusing_root_cases(const Instance& instance);
 
 /// A case for each start, in reading order.
-[[nodiscard]] std::vector<RootCase> naive_root_cases(const Question& question);
+[[nodiscard]] std::vector<RootCase> naive_root_cases(const Instance& instance);
 
 }  // namespace ktour

@@ -43,19 +43,17 @@ double TreeSample::tasks_at(int depth) const {
     return tasks.empty() ? 0 : tasks[std::min<std::size_t>(depth, tasks.size() - 1)];
 }
 
-TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind,
-                       std::size_t population, std::uint64_t seed) {
+TreeSample sample_tree(const Tree& tree, const Instance& instance, TreeKind kind,
+                       std::size_t population, std::uint64_t seed, const Halt& halt) {
     Random random(seed);
-    Emitter emitter(question, kind);
+    Emitter emitter(instance, kind);
     std::vector<Particle> level = make_particles(tree, population);
     std::vector<Particle> next = make_particles(tree, population);
     const auto tours_at = [&](const Particle& particle) {
         const RootCase& root = tree.roots()[particle.root];
         unsigned tours = emitter.weight(root).value_or(0);
         if (tours > 0) return tours;
-        particle.cursor->visit(
-            [](auto, auto) { return true; },
-            [&](auto tour) { emitter.emit(root, tour, [&](auto) { ++tours; }); });
+        emitter.emit(root, particle.cursor->tour(), [&](auto) { ++tours; });
         return tours;
     };
 
@@ -66,6 +64,7 @@ TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind
     double weight = 1;
     double leaves = 0;
     while (!candidates.empty()) {
+        halt.check();
         sample.tries += weight * static_cast<double>(candidates.size());
         sample.exact = sample.exact && candidates.size() <= population;
         weight = std::min(weight * thin(candidates, population, random), TreeSample::most);
@@ -80,6 +79,7 @@ TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind
                 child.cursor->jump_to(*level[candidate.parent].cursor);
                 alive += child.cursor->descend(candidate.choice) ? 1 : 0;
             }
+            sample.settled += weight * child.cursor->squares_settled();
         }
         level.swap(next);
         sample.tasks.push_back(leaves + weight * static_cast<double>(alive));

@@ -18,9 +18,11 @@ struct TreeSample {
     /// Figures that reach this are only known to be at least this.
     static constexpr double most = 1e290;
 
-    /// As the question counts them.
+    /// As the instance counts them.
     double tours = 0;
     double tries = 0;
+    /// The squares that all those tries settle, by choice or by forced moves.
+    double settled = 0;
     /// Whether the population held every level, so that nothing was left to chance.
     bool exact = true;
     /// The prefix tasks at each split depth; the last entry holds for all greater depths.
@@ -29,8 +31,10 @@ struct TreeSample {
     [[nodiscard]] double tasks_at(int depth) const;
 };
 
-/// The same for the same arguments, on any machine.
-[[nodiscard]] TreeSample sample_tree(const Tree& tree, const Question& question, TreeKind kind,
-                                     std::size_t population, std::uint64_t seed);
+/// The same for the same arguments, on any machine: the depth of every numbering's tasks rests on
+/// it. Throws Halted.
+[[nodiscard]] TreeSample sample_tree(const Tree& tree, const Instance& instance, TreeKind kind,
+                                     std::size_t population, std::uint64_t seed,
+                                     const Halt& halt = Halt());
 
 }  // namespace ktour

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "run/units.hpp"
 #include "search/clue_rules.hpp"
+#include "search/first_tour.hpp"
 #include "search/naive_rules.hpp"
 #include "search/rule_cursor.hpp"
-#include "search/scout.hpp"
 
 namespace ktour {
 namespace {
@@ -14,9 +13,8 @@ namespace {
 template <class Rules, class CursorType = RuleCursor<Rules>>
 class RuleTree final : public Tree {
 public:
-    RuleTree(const Question& question, std::vector<RootCase> roots, const TreeOptions& options)
-        : parts_{Rules(question), std::move(roots), question.graph->size(), options.cpu,
-                 std::make_unique<EndingTable>(remembers ? options.endings_table : 0)} {}
+    RuleTree(const Instance& instance, std::vector<RootCase> roots, CpuPath cpu)
+        : parts_{Rules(instance), std::move(roots), instance.graph->size(), cpu} {}
 
     [[nodiscard]] const std::vector<RootCase>& roots() const override { return parts_.roots; }
 
@@ -24,12 +22,12 @@ public:
         return std::make_unique<CursorType>(parts_);
     }
 
-    std::size_t scout([[maybe_unused]] const std::function<bool()>& keep_going) override {
+    std::size_t start_at_a_tour([[maybe_unused]] const Halt& halt) override {
         if constexpr (requires { &Rules::follows; }) {
-            if (const auto found = Scout<Rules>(parts_).find(keep_going)) {
-                parts_.guide.resize(found->tour.size());
+            if (const auto found = FirstTourFinder<Rules>(parts_).find(halt)) {
+                parts_.first_tour.resize(found->tour.size());
                 int step = 0;
-                for (const SquareId square : found->tour) parts_.guide[square] = step++;
+                for (const SquareId square : found->tour) parts_.first_tour[square] = step++;
                 return found->root;
             }
         }
@@ -37,40 +35,43 @@ public:
     }
 
 private:
-    static constexpr bool remembers = std::is_same_v<CursorType, FragmentCursor<1>>;
-
     TreeParts<Rules> parts_;
 };
 
-template <class Rules, class CursorType = RuleCursor<Rules>>
-std::unique_ptr<Tree> tree_of(const Question& question, const TreeOptions& options) {
-    const bool naive = options.kind == TreeKind::naive;
-    return std::make_unique<RuleTree<Rules, CursorType>>(
-        question, naive ? naive_root_cases(question) : pruned_root_cases(question), options);
-}
-
 }  // namespace
 
-std::unique_ptr<Tree> make_tree(const Question& question, const TreeOptions& options) {
+void check_searchable(const Instance& instance) {
+    if (instance.graph->size() <= max_search_squares) return;
+    throw OutOfReach(fmt::format("the board has {} squares, and a search takes at most {}",
+                                 instance.graph->size(), max_search_squares));
+}
+
+bool has_endings(const Instance& instance, TreeKind kind) {
+    return kind == TreeKind::pruned && instance.shape != Shape::numberings &&
+           instance.graph->size() <= Bitboard<1>::capacity;
+}
+
+std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
+                                std::vector<RootCase> roots, CpuPath cpu) {
     constexpr int widest = max_search_squares / 64;
-    const int words = (question.graph->size() + 63) / 64;
-    if (words > widest) {
-        throw OutOfReach(fmt::format("the board has {} squares, and a search takes at most {}",
-                                     question.graph->size(), max_search_squares));
+    const int words = (instance.graph->size() + 63) / 64;
+    const auto make = [&]<class Rules, class CursorType = RuleCursor<Rules>>() {
+        return std::unique_ptr<Tree>(
+            std::make_unique<RuleTree<Rules, CursorType>>(instance, std::move(roots), cpu));
+    };
+    if (kind == TreeKind::naive) {
+        if (words == 1) return make.operator()<NaiveRules<1>>();
+        return make.operator()<NaiveRules<widest>>();
     }
-    if (options.kind == TreeKind::naive) {
-        if (words == 1) return tree_of<NaiveRules<1>>(question, options);
-        return tree_of<NaiveRules<widest>>(question, options);
+    if (instance.shape == Shape::numberings) {
+        if (words == 1) return make.operator()<ClueRules<1>>();
+        if (words <= 4) return make.operator()<ClueRules<4>>();
+        return make.operator()<ClueRules<widest>>();
     }
-    if (question.shape == Shape::numberings) {
-        if (words == 1) return tree_of<ClueRules<1>>(question, options);
-        if (words <= 4) return tree_of<ClueRules<4>>(question, options);
-        return tree_of<ClueRules<widest>>(question, options);
-    }
-    if (words == 1) return tree_of<FragmentRules<1>, FragmentCursor<1>>(question, options);
-    if (words == 2) return tree_of<FragmentRules<2>, FragmentCursor<2>>(question, options);
-    if (words <= 4) return tree_of<FragmentRules<4>>(question, options);
-    return tree_of<FragmentRules<widest>>(question, options);
+    if (words == 1) return make.operator()<FragmentRules<1>, FragmentCursor<1>>();
+    if (words == 2) return make.operator()<FragmentRules<2>, FragmentCursor<2>>();
+    if (words <= 4) return make.operator()<FragmentRules<4>>();
+    return make.operator()<FragmentRules<widest>>();
 }
 
 }  // namespace ktour

@@ -1,119 +1,147 @@
 #include "search/worker.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "search/ending_table.hpp"
 
 namespace ktour {
 namespace {
 
-/// Even a single task is taken in about this many pieces, so that the percentage moves.
-constexpr double progress_pieces = 1024;
-/// Under one stem, tiny tasks share a receipt until it holds this many tries.
-constexpr Wide tries_per_receipt = 1 << 12;
+/// A task for whichever worker takes it.
+template <class Work>
+Arena::Task task_for(SearchContext& search, Work work) {
+    return [&search, work = std::move(work)](Arena::Context& thief) {
+        search.workers[thief.worker()]->run(work, thief);
+    };
+}
 
 }  // namespace
 
-Worker::Worker(const SearchJob& job, Outbox& outbox)
-    : job_(job),
-      outbox_(outbox),
-      cursor_(job.tree.cursor()),
-      emitter_(job.question, job.kind),
-      pulse_([this](std::uint64_t tours, std::uint64_t tries) {
-          running_.tours += Wide{tours} * weight_.value_or(0);
-          running_.tries += tries;
-          show_work();
-          outbox_.flush();
-          return !job_.halt.requested();
+Worker::Worker(SearchContext& search, int index)
+    : search_(search),
+      index_(index),
+      cursor_(search.tree.cursor()),
+      emitter_(search.instance, search.kind),
+      on_tour_([this](std::span<const SquareId> tour) {
+          emitter_.emit(search_.tree.roots()[*root_], tour, on_image_);
+      }),
+      on_image_([this](std::span<const SquareId> tour) {
+          ++tally_.tours;
+          if (search_.tours != nullptr) search_.tours->send(index_, tour);
       }) {}
 
-void Worker::run(std::size_t stem, const Bookmark& bookmark) {
-    const Stopwatch clock;
-    const Stem& start = job_.plan.stems[stem];
-    root_ = &job_.tree.roots()[start.root];
-    weight_ = job_.listing ? std::nullopt : emitter_.weight(*root_);
-    cursor_->enter(start.root);
-    for (const int choice : job_.plan.path(start)) cursor_->descend(choice);
-    levels_to_tasks_ = job_.plan.split_depth - start.depth;
-    bookmark_ = &bookmark;
-    share_sent_ = bookmark.share;
-    path_.clear();
-    receipt_ = {};
-    receipt_.stem = stem;
-    if (find_tasks({0, 1}, !bookmark.path.empty())) send_receipt(true, 1);
-    busy_ += clock.elapsed();
+void Worker::run(TaskRange tasks, Arena::Context& context) {
+    while (tasks.size() > 0) {
+        if (search_.pause->requested()) return hand_back(tasks);
+        const PrefixTask& task = search_.list.tasks[tasks.first++];
+        context.count_task();
+        go_to(task.root, search_.list.path(task));
+        explore(1, tasks, context);
+    }
 }
 
-// A receipt is cut just before a task starts, so its bookmark is the path of that task, and it
-// holds every try above and before that task.
-bool Worker::find_tasks(Span span, bool on_bookmark) {
-    const int choices = cursor_->choices();
-    if (path_.size() == levels_to_tasks_ || choices == 0) return run_task(span);
-    on_bookmark = on_bookmark && path_.size() < bookmark_->path.size();
-    const int first = cursor_->guided_choice();
-    if (!on_bookmark) receipt_.tally.tries += choices;
-    for (int turn = on_bookmark ? bookmark_->path[path_.size()] : 0; turn < choices; ++turn) {
-        if (cursor_->descend((first + turn) % choices)) {
-            path_.push_back(static_cast<std::uint8_t>(turn));
-            if (!find_tasks(span.part(turn, choices), on_bookmark)) return false;
-            path_.pop_back();
-            cursor_->ascend();
+void Worker::run(const Branch& branch, Arena::Context& context) {
+    if (search_.pause->requested()) return returned_branches_.push_back(branch);
+    TaskRange none;
+    if (go_to(branch.root, branch.path)) return explore(branch.share, none, context);
+    done_ += branch.share;
+}
+
+// Neighbouring tasks differ in their last choices only, so the cursor climbs no further than that.
+bool Worker::go_to(std::uint32_t root, std::span<const std::uint8_t> path) {
+    if (root_ != root) {
+        root_ = root;
+        path_.clear();
+        cursor_->enter(root);
+    }
+    const std::size_t common = std::ranges::mismatch(path_, path).in1 - path_.begin();
+    for (; path_.size() > common; path_.pop_back()) cursor_->ascend();
+    for (const std::uint8_t choice : path.subspan(common)) {
+        if (!cursor_->descend(choice)) return false;
+        path_.push_back(choice);
+    }
+    return true;
+}
+
+void Worker::explore(double share, TaskRange& later, Arena::Context& context) {
+    double given = 0;
+    if (cursor_->choices() == 0) {
+        const std::optional<unsigned> weight = emitter_.weight(search_.tree.roots()[*root_]);
+        if (weight && search_.tours == nullptr) {
+            tally_.tours += *weight;
+        } else {
+            on_tour_(cursor_->tour());
         }
-        on_bookmark = false;
+    } else {
+        const std::optional<unsigned> weight =
+            search_.tours == nullptr ? emitter_.weight(search_.tree.roots()[*root_]) : std::nullopt;
+        Walk& walk = weight ? cursor_->count(search_.endings) : cursor_->visit(on_tour_);
+        for (;;) {
+            const Tally found = walk.advance(search_.tuning.nodes_per_poll);
+            tally_ += {found.tours * weight.value_or(0), found.tries};
+            if (walk.is_finished()) break;
+            given += poll(walk, share, later, context);
+            show(share * (1 - walk.share_left()) - given);
+        }
     }
-    show_work();
-    return !job_.halt.requested();
+    done_ += share - given;
+    show(0);
 }
 
-bool Worker::run_task(Span span) {
-    if (receipt_.tally.tries >= tries_per_receipt) send_receipt(false, span.start);
-    if (!explore(span, progress_pieces / job_.plan.tasks)) return false;
-    receipt_.tally.tours += running_.tours;
-    receipt_.tally.tries += running_.tries;
-    running_ = {};
-    ++receipt_.tasks;
-    ++tasks_;
-    return true;
-}
-
-bool Worker::explore(Span span, double pieces) {
-    gauges_.share.store(span.start - share_sent_, std::memory_order_relaxed);
-    const int choices = cursor_->choices();
-    if (pieces <= 1 || choices == 0) return explore_whole();
-    running_.tries += choices;
-    const int first = cursor_->guided_choice();
-    for (int turn = 0; turn < choices; ++turn) {
-        if (!cursor_->descend((first + turn) % choices)) continue;
-        if (!explore(span.part(turn, choices), pieces / choices)) return false;
-        cursor_->ascend();
+double Worker::poll(Walk& walk, double share, TaskRange& later, Arena::Context& context) {
+    if (search_.tuning.halt_at_first_poll) search_.halt.request();
+    const bool pausing = search_.pause->requested() || context.has_failed();
+    while (!pausing && later.size() > 0 && context.should_share()) give_away(later, context);
+    double given = 0;
+    const std::size_t returned_before = returned_branches_.size();
+    while (pausing || context.should_share()) {
+        std::optional<Walk::Part> part = walk.give_away();
+        if (!part) break;
+        Branch branch = branch_of(std::move(*part), share);
+        given += branch.share;
+        if (pausing) {
+            returned_branches_.push_back(std::move(branch));
+        } else {
+            context.give_away(task_for(search_, std::move(branch)));
+        }
     }
-    return true;
+    // Deepest first, as this walk would have gone on. Then no pause makes the list much longer.
+    std::reverse(returned_branches_.begin() + static_cast<std::ptrdiff_t>(returned_before),
+                 returned_branches_.end());
+    if (pausing) hand_back(later);
+    return given;
 }
 
-bool Worker::explore_whole() {
-    // Either call ends with a pulse, so no tour is still waiting when the receipt is cut.
-    if (weight_) return cursor_->count(pulse_);
-    const TourSink deliver = [this](std::span<const SquareId> tour) {
-        ++running_.tours;
-        if (job_.listing) outbox_.send(tour);
-    };
-    return cursor_->visit(pulse_, [&](auto tour) { emitter_.emit(*root_, tour, deliver); });
+Branch Worker::branch_of(Walk::Part part, double share) const {
+    part.path.insert(part.path.begin(), path_.begin(), path_.end());
+    return {*root_, std::move(part.path), share * part.share};
 }
 
-void Worker::send_receipt(bool stem_done, double share) {
-    Receipt receipt = std::exchange(receipt_, {});
-    receipt_.stem = receipt.stem;
-    receipt.stem_done = stem_done;
-    if (!stem_done) receipt.bookmark = {path_, share};
-    share_sent_ = share;
-    gauges_.share.store(0, std::memory_order_relaxed);
-    show_work();
-    outbox_.send(std::move(receipt));
+void Worker::hand_back(TaskRange& tasks) {
+    if (tasks.size() > 0) returned_tasks_.push_back(std::exchange(tasks, {}));
 }
 
-void Worker::show_work() {
-    gauges_.tours.store(static_cast<double>(receipt_.tally.tours + running_.tours),
-                        std::memory_order_relaxed);
-    gauges_.tries.store(static_cast<double>(receipt_.tally.tries + running_.tries),
-                        std::memory_order_relaxed);
+void Worker::give_away(TaskRange& tasks, Arena::Context& context) {
+    const std::size_t middle = tasks.first + tasks.size() / 2;
+    context.give_away(task_for(search_, TaskRange{middle, std::exchange(tasks.last, middle)}));
+}
+
+void Worker::show(double done_in_walk) {
+    constexpr auto relaxed = std::memory_order_relaxed;
+    gauges_.tours.store(static_cast<double>(emptied_.tours + tally_.tours), relaxed);
+    gauges_.tries.store(static_cast<double>(emptied_.tries + tally_.tries), relaxed);
+    gauges_.done.store(done_ + done_in_walk, relaxed);
+    if (search_.tours != nullptr) search_.tours->flush(index_);
+    if (search_.endings != nullptr && search_.endings->wants_to_grow()) search_.pause->request();
+}
+
+void Worker::empty_into(SearchState& state) {
+    state.tours += big(tally_.tours);
+    state.tries += big(tally_.tries);
+    emptied_ += std::exchange(tally_, {});
+    std::ranges::move(std::exchange(returned_tasks_, {}), std::back_inserter(state.waiting));
+    std::ranges::move(std::exchange(returned_branches_, {}), std::back_inserter(state.branches));
 }
 
 }  // namespace ktour

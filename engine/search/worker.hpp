@@ -1,93 +1,90 @@
-// One thread's part of a search: it runs the prefix tasks under a stem on its own cursor.
+// One thread's part of a search. It runs tasks and branches on its own cursor, and keeps its own
+// tally and its own list of what it hands back, so workers share nothing but the table of endings.
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 
-#include "run/supervisor.hpp"
+#include "run/arena.hpp"
 #include "search/emitter.hpp"
-#include "search/ledger.hpp"
+#include "search/search_state.hpp"
+#include "search/task_list.hpp"
+#include "search/tour_queue.hpp"
 
 namespace ktour {
 
+class Worker;
+
 /// What all workers of a search share.
-struct SearchJob {
-    const Question& question;
+struct SearchContext {
+    const Instance& instance;
     TreeKind kind;
     const Tree& tree;
-    const TaskPlan& plan;
-    const Halt& halt;
-    /// Whether the tours themselves are wanted, and not only their number.
-    bool listing;
+    const TaskList& list;
+    const Tuning& tuning;
+    /// Null for a search without a table.
+    EndingTable* endings;
+    /// Where the tours go; null if only their number is wanted.
+    TourQueue* tours;
+    Halt& halt;
+    /// While this is requested, workers hand back their work. It includes `halt`.
+    Halt* pause = nullptr;
+    std::vector<std::unique_ptr<Worker>> workers{};
 };
 
-/// Work that is not yet on a receipt, for progress lines only.
+/// A worker's totals as of its last poll, which any thread may read. For progress lines only.
 struct Gauges {
     std::atomic<double> tours{0};
     std::atomic<double> tries{0};
-    /// The part of the current stem since its last receipt.
-    std::atomic<double> share{0};
+    /// In tasks, and parts of them.
+    std::atomic<double> done{0};
     static_assert(std::atomic<double>::is_always_lock_free);
-};
-
-/// Where a worker's results go.
-class Outbox {
-public:
-    virtual ~Outbox() = default;
-    virtual void send(Receipt&& receipt) = 0;
-    virtual void send(std::span<const SquareId> tour) = 0;
-    /// Lets go of any tours that are waiting for a batch to fill.
-    virtual void flush() = 0;
 };
 
 class alignas(128) Worker {
 public:
-    Worker(const SearchJob& job, Outbox& outbox);
+    Worker(SearchContext& search, int index);
 
-    /// Runs the tasks of a stem from `bookmark` on, until they are done or the run is halted.
-    void run(std::size_t stem, const Bookmark& bookmark);
+    // Each returns when its work is done, given away or handed back.
+    void run(TaskRange tasks, Arena::Context& context);
+    void run(const Branch& branch, Arena::Context& context);
+
+    /// Moves its tally, and what it has handed back, into `state`. Only while it is at rest.
+    void empty_into(SearchState& state);
 
     [[nodiscard]] const Gauges& gauges() const { return gauges_; }
-    [[nodiscard]] std::uint64_t tasks() const { return tasks_; }
-    [[nodiscard]] Seconds busy() const { return busy_; }
 
 private:
-    /// The part of the stem that a node stands for, if all choices were of one size.
-    struct Span {
-        double start;
-        double size;
-        [[nodiscard]] Span part(int turn, int parts) const {
-            return {start + size * turn / parts, size / parts};
-        }
-    };
+    /// False if the node is a dead end.
+    bool go_to(std::uint32_t root, std::span<const std::uint8_t> path);
+    /// Enumerates below the cursor's node. `later` are tasks that this worker holds for afterwards.
+    void explore(double share, TaskRange& later, Arena::Context& context);
+    /// Shares work with idle workers, or hands it all back. Returns the share that left the walk.
+    double poll(Walk& walk, double share, TaskRange& later, Arena::Context& context);
+    [[nodiscard]] Branch branch_of(Walk::Part part, double share) const;
+    void hand_back(TaskRange& tasks);
+    void give_away(TaskRange& tasks, Arena::Context& context);
+    void show(double done_in_walk);
 
-    bool find_tasks(Span span, bool on_bookmark);
-    bool run_task(Span span);
-    bool explore(Span span, double pieces);
-    bool explore_whole();
-    void send_receipt(bool stem_done, double share);
-    void show_work();
-
-    const SearchJob& job_;
-    Outbox& outbox_;
+    SearchContext& search_;
+    int index_;
     std::unique_ptr<Cursor> cursor_;
-    Emitter emitter_;
-    Pulse pulse_;
-
-    const RootCase* root_ = nullptr;
-    std::optional<unsigned> weight_;
-    std::size_t levels_to_tasks_ = 0;
-    const Bookmark* bookmark_ = nullptr;
+    /// Where the cursor stands.
+    std::optional<std::uint32_t> root_;
     ChoicePath path_;
-    /// The finished tasks since the last receipt, and the running one.
-    Receipt receipt_;
-    Tally running_;
-    double share_sent_ = 0;
 
+    Emitter emitter_;
+    /// Takes each tour that the tree meets, and each that it stands for.
+    TourSink on_tour_;
+    TourSink on_image_;
+
+    Tally tally_;
+    std::vector<TaskRange> returned_tasks_;
+    std::vector<Branch> returned_branches_;
+    /// What `empty_into` has taken, and the tasks done, for the gauges.
+    Tally emptied_;
+    double done_ = 0;
     Gauges gauges_;
-    std::uint64_t tasks_ = 0;
-    Seconds busy_{0};
 };
 
 }  // namespace ktour

@@ -12,7 +12,7 @@ constexpr Bytes aligned(Bytes bytes) { return (bytes + 63) / 64 * 64; }
 
 CounterFormat format_for(std::uint64_t bits, const LegPlan& plan) {
     // One bit more, as a block and its mirror image are added up on arrival.
-    return CounterFormat::choose(bits + 1, plan.crossing->table.growth_bits);
+    return CounterFormat::choose(bits + 1, plan.reached->table.growth_bits);
 }
 
 template <class Body>
@@ -73,7 +73,7 @@ Bytes BinRunner::room_for(const Layer::Part& part, const LegPlan& plan) {
 bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::byte* workspace) {
     const Bytes packed = part.bin.bytes;
     store_.read(part.bin, workspace);
-    tables_->index({workspace, packed}, *plan.crossing->from);
+    tables_->index({workspace, packed}, *plan.reached->from);
     // Once any of its result is in the next layer, a bin that is to be saved must be finished.
     const Halt never;
     const Halt& late_halt = stopping_ == Stopping::at_once ? halt_ : never;

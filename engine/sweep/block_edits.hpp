@@ -89,6 +89,28 @@ public:
                    });
     }
 
+    /// Gives each end the number that `target` has for it, perhaps swapping `block` with `spare`.
+    /// That takes a move for each end that is out of order. A mirror reverses nearly all of them,
+    /// so for that there is a table.
+    void renumber(Word*& block, Word*& spare, int ends, EndNumbers target) const {
+        const auto first = target.begin();
+        int descents = 0;
+        for (int end = 1; end < ends; ++end) descents += target[end] < target[end - 1] ? 1 : 0;
+        if (2 * descents > ends && ends <= most_reversed_ends) {
+            gather(Write::assign, spare, block, reversal_table(ends).data(), pairings[ends]);
+            std::reverse(first, first + ends);
+            std::swap(block, spare);
+        }
+        for (auto end = first + 1; end < first + ends; ++end) {
+            if (*end > end[-1]) continue;
+            const auto place = std::upper_bound(first, end, *end);
+            move(Write::assign, spare, block, ends, static_cast<int>(end - first),
+                 static_cast<int>(place - first));
+            std::rotate(place, end, end + 1);
+            std::swap(block, spare);
+        }
+    }
+
     /// The sum of the counters that `join` leaves out.
     [[nodiscard]] Residue cycles_closed(const Word* in, int ends, int i, int j) const {
         Residue total;

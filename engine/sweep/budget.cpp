@@ -12,19 +12,39 @@
 namespace ktour {
 namespace {
 
-constexpr double least_page = 256;
-constexpr double least_bins = 4;
+constexpr double mebibyte = 1 << 20;
 
-/// The program itself, its small tables and its threads' lists. Small budgets are for tests, and
-/// could not hold the program at all.
+// A layer is kept in bins, each filled a page at a time.
+constexpr double least_page = 256;
+constexpr double largest_page = mebibyte;
+constexpr double least_bins = 4;
+constexpr double most_bins = 2048;
+/// Enough that the threads finish a leg at about the same time.
+constexpr double bins_per_thread = 32;
+/// A smaller bin costs more to hand out than to count.
+constexpr double usual_bin = mebibyte / 4;
+/// Every bin has one page half full. Those may take this much of the budget, and of a layer.
+constexpr double waste_of_budget = 0.1;
+constexpr double waste_of_layer = 0.25;
+/// The fullest bin, against the mean.
+constexpr double fullest_bin = 4;
+/// While one layer turns into the next, the two together outgrow either by a little.
+constexpr double two_layers = 1.15;
+/// Where the layers do not fit, the workers' buffers get no more than this of the budget.
+constexpr double buffers_of_budget = 0.4;
+/// Small budgets are for tests and could not hold the program at all, so it gets only this share.
+constexpr double program_of_budget = 0.125;
+
+/// The program itself, its small tables and its threads' lists.
 double overhead(double memory, int threads) {
-    constexpr double mebibyte = 1 << 20;
-    return std::min(memory / 8, (28 + 2.0 * threads) * mebibyte + memory / 100);
+    constexpr double program = 28 * mebibyte;
+    constexpr double per_thread = 2 * mebibyte;
+    constexpr double lists_of_budget = 0.01;
+    return std::min(program_of_budget * memory,
+                    program + per_thread * threads + lists_of_budget * memory);
 }
 
 }  // namespace
-
-Bytes default_memory() { return available_memory() / 5 * 4; }
 
 SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     const auto memory = static_cast<double>(limits.memory);
@@ -32,30 +52,36 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     SweepBudget budget;
     budget.usable = static_cast<Bytes>(usable);
 
-    // Half-empty pages, one for each bin of two layers, may waste a small part of the memory.
-    const double for_tails = std::min(usable / 10, size.largest_layer / 4);
-    const double wanted_bins =
-        std::min(2048.0, std::max(size.largest_layer / (1 << 18), 32.0 * limits.threads));
-    const double bins = std::max(least_bins, std::min(wanted_bins, for_tails / (8 * least_page)));
+    const double waste = std::min(waste_of_budget * usable, waste_of_layer * size.largest_layer);
+    const double wanted_bins = std::min(
+        most_bins, std::max(size.largest_layer / usual_bin, bins_per_thread * limits.threads));
+    // Two layers are in use, and pages of under four times the least size would be slow.
+    const double bins = std::max(least_bins, std::min(wanted_bins, waste / (2 * 4 * least_page)));
     budget.bins = static_cast<std::size_t>(bins);
     budget.page_size = std::bit_floor(
-        static_cast<Bytes>(std::clamp(for_tails / (2 * bins), least_page, double{1 << 20})));
-    const double tails = 2 * bins * static_cast<double>(budget.page_size);
+        static_cast<Bytes>(std::clamp(waste / (2 * bins), least_page, largest_page)));
+    const double layers =
+        two_layers * size.largest_layer + 2 * bins * static_cast<double>(budget.page_size);
 
-    // A bin of many small chunks is copied whole into the workspace.
-    const double bin = size.largest_chunk + 4 * size.largest_layer / wanted_bins;
-    // While one layer turns into the next, the two together outgrow either by a little.
-    const double layers = 1.15 * size.largest_layer + tails;
-    const double fixed = size.plan + overhead(std::min(memory, 8 * (layers + bin)), limits.threads);
-    // Benches fall in size about as one over their number. More is taken only from spare memory.
-    const double benches = bin * (1 + std::log(limits.threads));
-    const double most_workspace = std::min(std::max(benches, usable - layers), usable * 2 / 5);
+    // A worker copies a whole bin into its buffer, and then unpacks one chunk at a time.
+    const double largest_buffer =
+        size.largest_chunk + fullest_bin * size.largest_layer / wanted_bins;
+    // The workers' buffers fall in size about as one over their number.
+    const double buffers = largest_buffer * (1 + std::log(limits.threads));
+    const double most_workspace =
+        std::min(std::max(buffers, usable - layers), buffers_of_budget * usable);
     budget.most_workspace = static_cast<Bytes>(most_workspace);
-    const double workspace = std::max(bin, std::min(benches, most_workspace));
+    const double workspace = std::max(largest_buffer, std::min(buffers, most_workspace));
+
+    const double fixed =
+        size.plan +
+        overhead(std::min(memory, (layers + largest_buffer) / program_of_budget), limits.threads);
+    const double least =
+        size.plan + largest_buffer / (1 - waste_of_budget) + 2 * least_bins * least_page;
     SweepNeeds& needs = budget.needs;
-    const double least = size.plan + bin / 0.9 + 2 * least_bins * least_page;
-    needs.least_memory = round_up_size(least + overhead(least * 8 / 7, limits.threads));
-    needs.full_memory = fixed + layers + benches;
+    needs.least_memory =
+        round_up_size(least + overhead(least / (1 - program_of_budget), limits.threads));
+    needs.full_memory = fixed + layers + buffers;
     needs.memory = std::min(memory, fixed + layers + workspace);
     needs.scratch = std::max(0.0, layers - std::max(0.0, usable - workspace));
     return budget;
@@ -76,6 +102,15 @@ void check_needs(const SweepNeeds& needs, const SweepLimits& limits) {
             size_text(needs.least_memory), size_text(needs.full_memory), size_text(memory)));
     }
     if (needs.scratch == 0) return;
+    const auto available = static_cast<double>(available_memory());
+    if (is_in_memory(limits.scratch) && needs.memory + needs.scratch > available) {
+        throw OutOfReach(fmt::format(
+            "the sweep needs about {} of scratch space beside {} of memory, but '{}' is on a "
+            "tmpfs, "
+            "which is memory too, and only {} is available; give --scratch a folder on a disk",
+            size_text(needs.scratch), size_text(needs.memory), limits.scratch.string(),
+            size_text(available)));
+    }
     if (const double space = scratch_space(limits.scratch); space < needs.scratch) {
         throw OutOfReach(fmt::format(
             "the sweep needs about {} of scratch space beside {} of memory, and '{}' has {} free",

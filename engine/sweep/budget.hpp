@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "ktour/estimate.hpp"
 #include "sweep/plan.hpp"
 
 namespace ktour {
@@ -11,17 +12,6 @@ struct SweepLimits {
     Bytes memory = 0;
     std::filesystem::path scratch;
     int threads = 1;
-};
-
-/// Forecasts, in bytes.
-struct SweepNeeds {
-    /// The least budget in which it runs, spilling all that it can.
-    double least_memory = 0;
-    /// The budget in which it does not spill.
-    double full_memory = 0;
-    /// What it takes under the given budget.
-    double memory = 0;
-    double scratch = 0;
 };
 
 struct SweepBudget {
@@ -34,9 +24,6 @@ struct SweepBudget {
     std::size_t bins = 0;
     SweepNeeds needs;
 };
-
-/// The budget when the user names none: most of what is available now.
-[[nodiscard]] Bytes default_memory();
 
 [[nodiscard]] SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits);
 

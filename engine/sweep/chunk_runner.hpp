@@ -31,13 +31,13 @@ class ChunkRunner {
 public:
     explicit ChunkRunner(const ChunkTask& task)
         : task_(task),
-          crossing_(*task.plan.crossing),
-          leg_(*crossing_.leg),
-          stages_(crossing_.table.stages),
+          reached_(*task.plan.reached),
+          leg_(*reached_.leg),
+          stages_(reached_.table.stages),
           chunk_(task.blocks.front().chunk),
           lane_(Lanes{1} << chunk_ % group_size),
           one_tile_(task.plan.loads[chunk_].is_one_tile()),
-          others_(crossing_.from->chunks[chunk_]),
+          others_(reached_.from->chunks[chunk_]),
           other_ends_(others_.ends()),
           edits_(task.format.limbs, 8 * task.format.limb_bytes) {
         for (int slot = 1; slot < max_slots; ++slot) {
@@ -116,7 +116,7 @@ private:
     }
 
     void list_packed_blocks() {
-        const ProfileSet& set = *crossing_.from;
+        const ProfileSet& set = *reached_.from;
         std::vector<const PackedBlock*>& last = task_.tables.packed;
         last.assign(set.states.size(), nullptr);
         for (PackedBlock& block : task_.blocks) {
@@ -182,11 +182,12 @@ private:
         for (const std::uint32_t state : tile.blocks->present()) {
             const StageBlocks::Block& block = (*tile.blocks)[state];
             const int ends = other_ends_ + last.ends[state];
-            const Arrival to = arrival(chunk, crossing_.handovers[state], crossing_.to->touched);
+            const Arrival to = arrival(chunk, reached_.handovers[state], reached_.to->touched);
             Word* words = tile.words + block.offset;
             Word* spare = tiles_[stages_.size() % 2].words;
             if (to.mirrored && ends > 2) {
-                mirror(words, spare, (others_ | last.states[state]).one(), to.profile.one());
+                edits_.renumber(words, spare, ends,
+                                ends_after((others_ | last.states[state]).one(), *leg_.mirrored));
             }
             const BlockHeader header{to.profile, block.check,
                                      settle_carries(words, pairings[ends], task_.format)};
@@ -212,32 +213,8 @@ private:
         }
     }
 
-    /// Renumbers a block's ends as the mirror does, perhaps swapping it with `spare`. Slots are
-    /// ordered so that this is a reversal, but for a move or two among the ends on the axis.
-    void mirror(Word*& block, Word*& spare, Slots ends_before, Slots ends_after) const {
-        std::array<int, max_slots> target{};
-        int ends = 0;
-        for (Slots rest = ends_before; rest != 0; rest &= rest - 1) {
-            const int slot = (*leg_.mirrored)[std::countr_zero(rest)];
-            target[ends++] = std::popcount(ends_after & (slot_bit(slot) - 1));
-        }
-        if (ends <= most_reversed_ends) {
-            edits_.gather(Write::assign, spare, block, reversal_table(ends).data(), pairings[ends]);
-            std::reverse(target.begin(), target.begin() + ends);
-            std::swap(block, spare);
-        }
-        for (auto end = target.begin() + 1; end != target.begin() + ends; ++end) {
-            if (*end > end[-1]) continue;
-            const auto place = std::upper_bound(target.begin(), end, *end);
-            edits_.move(Write::assign, spare, block, ends, static_cast<int>(end - target.begin()),
-                        static_cast<int>(place - target.begin()));
-            std::rotate(place, end, end + 1);
-            std::swap(block, spare);
-        }
-    }
-
     const ChunkTask& task_;
-    const Crossing& crossing_;
+    const LegProfiles& reached_;
     const Leg& leg_;
     const std::vector<Stage>& stages_;
     std::uint32_t chunk_;

@@ -5,8 +5,8 @@
 
 namespace ktour {
 
-CycleGraph tour_graph(const Question& question) {
-    const MoveGraph& moves = *question.graph;
+CycleGraph tour_graph(const Instance& instance) {
+    const MoveGraph& moves = *instance.graph;
     CycleGraph graph{.vertex_of = std::vector<Vertex>(moves.size()), .size = moves.size()};
     std::iota(graph.vertex_of.begin(), graph.vertex_of.end(), 0);
     graph.is_board = true;
@@ -15,21 +15,21 @@ CycleGraph tour_graph(const Question& question) {
             if (square < to) graph.edges.push_back({square, to});
         }
     }
-    if (question.shape == Shape::cycles) return graph;
+    if (instance.shape == Shape::cycles) return graph;
 
     graph.has_hub = true;
-    if (question.from && question.to) {
-        graph.edges.push_back({*question.from, graph.hub()});
-        graph.edges.push_back({*question.to, graph.hub()});
+    if (instance.from && instance.to) {
+        graph.edges.push_back({*instance.from, graph.hub()});
+        graph.edges.push_back({*instance.to, graph.hub()});
         return graph;
     }
-    const std::optional<SquareId> given = question.from ? question.from : question.to;
+    const std::optional<SquareId> given = instance.from ? instance.from : instance.to;
     if (given) graph.edges.push_back({*given, graph.hub(), true});
     graph.needs_odd = given.has_value();
 
     const Colour majority = moves.light_surplus() > 0 ? Colour::light : Colour::dark;
     for (SquareId square = 0; square < moves.size(); ++square) {
-        const bool may_end = given ? question.may_end_on(*given, square)
+        const bool may_end = given ? instance.may_end_on(*given, square)
                                    : moves.light_surplus() == 0 || moves.colour(square) == majority;
         if (may_end) graph.edges.push_back({square, graph.hub()});
     }

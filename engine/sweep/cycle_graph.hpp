@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "problem/question.hpp"
+#include "problem/instance.hpp"
 
 namespace ktour {
 
@@ -34,8 +34,8 @@ struct CycleGraph {
     [[nodiscard]] Vertex hub() const { return size; }
 };
 
-/// Its cycles are the question's cycles or paths, one for one.
-[[nodiscard]] CycleGraph tour_graph(const Question& question);
+/// Its cycles are the instance's cycles or paths, one for one.
+[[nodiscard]] CycleGraph tour_graph(const Instance& instance);
 
 /// The number of cycles if it shows at a glance: none when a vertex lacks edges, and those of one
 /// or two vertices, which the sweep cannot count.

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "sweep/route.hpp"
+#include "sweep/legs.hpp"
 
 namespace ktour {
 

@@ -3,6 +3,8 @@
 #include <mutex>
 #include <numeric>
 
+#include "run/digest.hpp"
+
 namespace ktour {
 namespace {
 
@@ -49,6 +51,19 @@ Pairing pairing_of(std::uint64_t rank, int ends) {
         left ^= slot_bit(pairing[highest]);
     }
     return pairing;
+}
+
+std::uint64_t digest_of_ranks() {
+    constexpr std::uint64_t witnesses = 16;
+    Digest digest;
+    for (int ends = 2; ends <= max_slots; ends += 2) {
+        for (std::uint64_t rank = 0; rank < pairings[ends];
+             rank += pairings[ends] / witnesses + 1) {
+            const Pairing pairing = pairing_of(rank, ends);
+            digest.add(std::as_bytes(std::span(pairing)));
+        }
+    }
+    return digest.value();
 }
 
 const PairingTables& PairingTables::get() {

@@ -26,10 +26,27 @@ using Pairing = std::array<std::int8_t, max_slots>;
 [[nodiscard]] std::uint64_t rank_of(const Pairing& pairing, int ends);
 [[nodiscard]] Pairing pairing_of(std::uint64_t rank, int ends);
 
+/// A digest of how pairings are ranked, on which every stored block relies.
+[[nodiscard]] std::uint64_t digest_of_ranks();
+
 /// Where end `x` goes when end `from` is taken out and put back so as to be end `to`.
 constexpr int after_move(int x, int from, int to) {
     const int without = x - (x > from ? 1 : 0);
     return x == from ? to : without + (without >= to ? 1 : 0);
+}
+
+/// A new number for each end.
+using EndNumbers = std::array<std::uint8_t, max_slots>;
+
+/// The numbers that the ends in these slots have once the slots are moved by `map`.
+constexpr EndNumbers ends_after(Slots ends, const SlotMap& map) {
+    const Slots moved = Profile(ends, 0).moved(map).one();
+    EndNumbers numbers{};
+    for (int end = 0; ends != 0; ends &= ends - 1) {
+        const Slots below = slot_bit(map[std::countr_zero(ends)]) - 1;
+        numbers[end++] = static_cast<std::uint8_t>(std::popcount(moved & below));
+    }
+    return numbers;
 }
 
 /// All that a step can do to the pairings of a few ends.

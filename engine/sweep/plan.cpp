@@ -10,9 +10,9 @@
 namespace ktour {
 namespace {
 
-std::uint64_t fingerprint_of(const Route& route) {
+std::uint64_t fingerprint_of(const Legs& legs) {
     Digest digest;
-    for (const Leg& leg : route.shapes) {
+    for (const Leg& leg : legs.shapes) {
         for (const Step& step : leg.steps) {
             digest.add_number(step.slot);
             for (const Exit& exit : step.exits) {
@@ -22,7 +22,7 @@ std::uint64_t fingerprint_of(const Route& route) {
         digest.add(std::as_bytes(std::span(leg.carried)));
         if (leg.mirrored) digest.add(std::as_bytes(std::span(*leg.mirrored)));
     }
-    for (const std::size_t shape : route.legs) digest.add_number(shape);
+    for (const std::size_t shape : legs.sequence) digest.add_number(shape);
     return digest.value();
 }
 
@@ -36,35 +36,36 @@ std::uint64_t degree_order(Profile chunk) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(Route route, const PlanOptions& options)
-    : route_(std::move(route)),
+SweepPlan::SweepPlan(Legs legs, const PlanOptions& options, Arena& arena, const Halt& halt)
+    : all_legs_(std::move(legs)),
       options_(options),
-      crossings_(route_.legs.size() - 1),
-      legs_(crossings_.size()),
-      fingerprint_(fingerprint_of(route_)) {}
-
-double SweepPlan::fraction_made() const {
-    const std::size_t passes = options_.shard.count > 1 ? 4 : 2;
-    return static_cast<double>(legs_passed_) / static_cast<double>(passes * legs_.size());
-}
-
-bool SweepPlan::make(Arena& arena, const Halt& halt) {
+      reached_(all_legs_.sequence.size() - 1),
+      legs_(reached_.size()),
+      fingerprint_(fingerprint_of(all_legs_)) {
     constexpr Bytes most_spare = 64 << 20;
     constexpr std::uint64_t cached_counters = 1 << 14;
     const PassContext context{arena, halt, [this](Bytes more) { need_room(more); },
                               std::min(options_.memory / 32, most_spare),
                               options_.tile_every_chunk ? 0 : cached_counters};
-    ProfileSet start = make_profile_set(route_.shapes[route_.legs[0]], {Profile()}, {Profile()});
+    ProfileSet start =
+        make_profile_set(all_legs_.shapes[all_legs_.sequence[0]], {Profile()}, {Profile()});
     start.rows[0] = SparseRow(std::array{Lanes{1}});
     go_forwards(0, intern(std::move(start)), context);
     if (options_.shard.count > 1) {
         go_backwards(false, context);
-        if (!halt.requested()) cut_to_shard(context);
+        cut_to_shard(context);
     }
     go_backwards(options_.to_run, context);
-    if (halt.requested()) return false;
     forecast();
-    return true;
+}
+
+void SweepPlan::pass_legs(std::size_t legs, const PassContext& context) {
+    context.halt.check();
+    legs_passed_ += legs;
+    if (options_.fraction_made == nullptr) return;
+    const std::size_t passes = options_.shard.count > 1 ? 4 : 2;
+    *options_.fraction_made =
+        static_cast<double>(legs_passed_) / static_cast<double>(passes * legs_.size());
 }
 
 void SweepPlan::need_room(Bytes more) const {
@@ -83,38 +84,37 @@ const ProfileSet* SweepPlan::intern(ProfileSet set) {
 
 void SweepPlan::go_forwards(std::size_t first_leg, const ProfileSet* from,
                             const PassContext& context) {
-    for (std::size_t leg = first_leg; leg < crossings_.size() && !context.halt.requested(); ++leg) {
-        const std::size_t shape = route_.legs[leg];
-        const std::size_t next = route_.legs[leg + 1];
-        const auto [entry, fresh] = known_crossings_.try_emplace({shape, next, from});
-        Crossing& crossing = entry->second;
+    for (std::size_t leg = first_leg; leg < reached_.size(); ++leg) {
+        const std::size_t shape = all_legs_.sequence[leg];
+        const std::size_t next = all_legs_.sequence[leg + 1];
+        const auto [entry, fresh] = known_profiles_.try_emplace({shape, next, from});
+        LegProfiles& reached = entry->second;
         if (fresh) {
-            crossing = begin_crossing(route_.shapes[shape], *from);
-            held_ += crossing.table.bytes() + crossing.handovers.capacity() * sizeof(Handover);
-            crossing.to = intern(reach(crossing, route_.shapes[next], context));
+            reached = begin_leg(all_legs_.shapes[shape], *from);
+            held_ += reached.table.bytes() + reached.handovers.capacity() * sizeof(Handover);
+            reached.to = intern(reach(reached, all_legs_.shapes[next], context));
         }
-        crossings_[leg] = &crossing;
-        from = crossing.to;
-        ++legs_passed_;
+        reached_[leg] = &reached;
+        from = reached.to;
+        pass_legs(1, context);
     }
 }
 
 void SweepPlan::go_backwards(bool whole, const PassContext& context) {
-    if (context.halt.requested()) return;
     for (const LegPlan& plan : plans_) held_ -= plan.bytes();
     plans_.clear();
-    std::multimap<const Crossing*, std::pair<const Rows*, const LegPlan*>> known;
-    const Rows* after = &crossings_.back()->to->rows;
-    for (std::size_t leg = legs_.size(); leg-- > 0 && !context.halt.requested(); ++legs_passed_) {
-        const auto [first, last] = known.equal_range(crossings_[leg]);
+    std::multimap<const LegProfiles*, std::pair<const Rows*, const LegPlan*>> known;
+    const Rows* after = &reached_.back()->to->rows;
+    for (std::size_t leg = legs_.size(); leg-- > 0; pass_legs(1, context)) {
+        const auto [first, last] = known.equal_range(reached_[leg]);
         auto entry = std::find_if(first, last, [&](const auto& candidate) {
             return candidate.second.first == after || *candidate.second.first == *after;
         });
         if (entry == last) {
             const LegPlan& plan =
-                plans_.emplace_back(prune(*crossings_[leg], *after, whole, context));
+                plans_.emplace_back(prune(*reached_[leg], *after, whole, context));
             held_ += plan.bytes();
-            entry = known.emplace(crossings_[leg], std::pair(after, &plan));
+            entry = known.emplace(reached_[leg], std::pair(after, &plan));
         }
         legs_[leg] = entry->second.second;
         after = &legs_[leg]->live.front();
@@ -127,7 +127,7 @@ void SweepPlan::cut_to_shard(const PassContext& context) {
     const auto dearest = std::ranges::max_element(legs_, {}, &LegPlan::work);
     const std::size_t leg = dearest - legs_.begin();
     const LegPlan& plan = **dearest;
-    ProfileSet share = *plan.crossing->from;
+    ProfileSet share = *plan.reached->from;
     std::vector<std::pair<std::uint64_t, std::size_t>> chunks;
     for (std::size_t chunk = 0; chunk < share.chunks.size(); ++chunk) {
         if (plan.loads[chunk].peak > 0)
@@ -158,7 +158,7 @@ void SweepPlan::cut_to_shard(const PassContext& context) {
         for (Lanes& lanes : dense) lanes &= mine[group];
         share.rows[group] = SparseRow(dense);
     }
-    legs_passed_ += leg;
+    pass_legs(leg, context);
     go_forwards(leg, intern(std::move(share)), context);
 }
 
@@ -174,7 +174,7 @@ void SweepPlan::forecast() {
         const double bits = mean_bits + 2;
         const double width = bits / 8 + 0.5;
         const auto format = CounterFormat::choose(static_cast<std::uint64_t>(bits),
-                                                  leg->crossing->table.growth_bits);
+                                                  leg->reached->table.growth_bits);
         const auto bytes = static_cast<double>(format.bytes());
         width_costs_.push_back(0.6 + bytes / 10);
         size_.counters += leg->counters;

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "run/shard.hpp"
+#include "ktour/ktour.hpp"
 #include "sweep/profile_passes.hpp"
 
 namespace ktour {
@@ -31,26 +31,24 @@ struct PlanOptions {
     /// False to size a count without keeping what is needed to run it.
     bool to_run = true;
     bool tile_every_chunk = false;
+    /// If not null, told how far the planning is, from 0 to 1.
+    std::atomic<double>* fraction_made = nullptr;
 };
 
 class SweepPlan {
 public:
-    SweepPlan(Route route, const PlanOptions& options);
+    /// Throws Halted.
+    SweepPlan(Legs legs, const PlanOptions& options, Arena& arena, const Halt& halt);
     SweepPlan(const SweepPlan&) = delete;
     SweepPlan& operator=(const SweepPlan&) = delete;
 
-    /// False if it was halted first.
-    bool make(Arena& arena, const Halt& halt);
-    /// How far `make` is, from 0 to 1; any thread may ask.
-    [[nodiscard]] double fraction_made() const;
-
-    /// Without the last leg of the route, which only receives the result.
+    /// Without the last of all legs, which only receives the result.
     [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
 
     [[nodiscard]] const SweepSize& size() const { return size_; }
-    /// A digest of the route and its division into shards, the same in every shard.
+    /// A digest of the legs and their division into shards, the same in every shard.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
 private:
@@ -59,19 +57,20 @@ private:
     void go_forwards(std::size_t first_leg, const ProfileSet* from, const PassContext& context);
     void go_backwards(bool whole, const PassContext& context);
     void cut_to_shard(const PassContext& context);
+    void pass_legs(std::size_t legs, const PassContext& context);
     void forecast();
 
-    Route route_;
+    Legs all_legs_;
     PlanOptions options_;
     // A strip's sets and plans repeat, and each is made and held once.
     std::deque<ProfileSet> sets_;
-    std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, Crossing> known_crossings_;
+    std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, LegProfiles> known_profiles_;
     std::deque<LegPlan> plans_;
-    std::vector<const Crossing*> crossings_;
+    std::vector<const LegProfiles*> reached_;
     std::vector<const LegPlan*> legs_;
     std::vector<double> width_costs_;
     Bytes held_ = 0;
-    std::atomic<std::size_t> legs_passed_{0};
+    std::size_t legs_passed_ = 0;
     SweepSize size_;
     std::uint64_t fingerprint_ = 0;
 };

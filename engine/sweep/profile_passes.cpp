@@ -39,11 +39,11 @@ struct DenseSet {
     std::vector<Lanes> words;
 };
 
-void follow_forwards(const Crossing& crossing, std::size_t group, Lattice& lattice) {
-    const std::vector<Stage>& stages = crossing.table.stages;
+void follow_forwards(const LegProfiles& reached, std::size_t group, Lattice& lattice) {
+    const std::vector<Stage>& stages = reached.table.stages;
     lattice.resize(stages.size());
     lattice[0].resize(stages[0].states.size());
-    crossing.from->rows[group].spread(lattice[0]);
+    reached.from->rows[group].spread(lattice[0]);
     for (std::size_t s = 1; s < stages.size(); ++s) {
         lattice[s].resize(stages[s].states.size());
         for (std::size_t state = 0; state < lattice[s].size(); ++state) {
@@ -57,31 +57,32 @@ void follow_forwards(const Crossing& crossing, std::size_t group, Lattice& latti
 /// Follows a group through the leg, and calls `visit(word, lane bit, next profile)` for each
 /// profile at its end.
 template <class Visit>
-void for_each_arrival(const Crossing& crossing, std::size_t group, Slots next_touched,
+void for_each_arrival(const LegProfiles& reached, std::size_t group, Slots next_touched,
                       Lattice& lattice, Visit visit) {
-    follow_forwards(crossing, group, lattice);
+    follow_forwards(reached, group, lattice);
     std::vector<Handover> chunks;
-    const ProfileIndex& index = crossing.from->chunks;
+    const ProfileIndex& index = reached.from->chunks;
     for (std::size_t c = group * group_size;
          c < std::min(index.size(), (group + 1) * group_size) && index[c] != Profile::none(); ++c) {
-        chunks.emplace_back(*crossing.leg, index[c]);
+        chunks.emplace_back(*reached.leg, index[c]);
     }
     std::vector<Lanes>& last = lattice.back();
     for (std::size_t state = 0; state < last.size(); ++state) {
         for (Lanes rest = last[state]; rest != 0; rest &= rest - 1) {
             const int lane = std::countr_zero(rest);
             visit(last[state], Lanes{1} << lane,
-                  arrival(chunks[lane], crossing.handovers[state], next_touched).profile);
+                  arrival(chunks[lane], reached.handovers[state], next_touched).profile);
         }
     }
 }
 
 /// Calls `body(group, worker, lattice)` for every group.
 template <class Body>
-void for_each_group(const Crossing& crossing, const PassContext& context, Body body) {
+void for_each_group(const LegProfiles& reached, const PassContext& context, Body body) {
     std::vector<Lattice> lattices(context.arena.threads());
-    context.arena.for_each(crossing.from->rows.size(), [&](std::size_t group, int worker) {
-        if (!context.halt.requested()) body(group, worker, lattices[worker]);
+    context.arena.for_each(reached.from->rows.size(), [&](std::size_t group, Arena::Context& task) {
+        context.halt.check();
+        body(group, task.worker(), lattices[task.worker()]);
     });
 }
 
@@ -94,14 +95,14 @@ std::vector<Profile> merged(const std::vector<ProfileIndex>& parts) {
 }
 
 // Workers that set bits in the same words hold each other up, so each has its own if there is room.
-void fill_rows(ProfileSet& set, const Crossing& crossing, const PassContext& context) {
+void fill_rows(ProfileSet& set, const LegProfiles& reached, const PassContext& context) {
     const auto threads = static_cast<std::size_t>(context.arena.threads());
     const bool shared = threads > 1 && threads * DenseSet::bytes(set) > context.spare;
     std::vector<DenseSet> copies;
     while (copies.size() < (shared ? 1 : threads)) copies.emplace_back(set, context);
-    for_each_group(crossing, context, [&](std::size_t group, int worker, Lattice& lattice) {
+    for_each_group(reached, context, [&](std::size_t group, int worker, Lattice& lattice) {
         DenseSet& dense = copies[shared ? 0 : worker];
-        for_each_arrival(crossing, group, set.touched, lattice, [&](Lanes, Lanes, Profile to) {
+        for_each_arrival(reached, group, set.touched, lattice, [&](Lanes, Lanes, Profile to) {
             const auto [word, bit] = dense.find(to);
             if (shared) {
                 std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
@@ -110,7 +111,7 @@ void fill_rows(ProfileSet& set, const Crossing& crossing, const PassContext& con
             }
         });
     });
-    context.arena.for_each(set.rows.size(), [&](std::size_t group, int) {
+    context.arena.for_each(set.rows.size(), [&](std::size_t group, Arena::Context&) {
         const std::span<Lanes> row = copies.front().row(group);
         for (DenseSet& other : std::span(copies).subspan(1)) {
             std::ranges::transform(row, other.row(group), row.begin(), std::bit_or());
@@ -130,12 +131,12 @@ struct StageSums {
 
 double block_size(int ends) { return static_cast<double>(pairings[std::min(ends, max_slots)]); }
 
-void follow_backwards(const Crossing& crossing, int other_ends, Lattice& lattice,
+void follow_backwards(const LegProfiles& reached, int other_ends, Lattice& lattice,
                       std::vector<StageSums>& sums) {
     std::vector<Lanes> wanted;
     for (std::size_t s = lattice.size() - 1; s > 0; --s) {
-        const Stage& stage = crossing.table.stages[s];
-        const std::vector<std::uint8_t>& ends = crossing.table.stages[s - 1].ends;
+        const Stage& stage = reached.table.stages[s];
+        const std::vector<std::uint8_t>& ends = reached.table.stages[s - 1].ends;
         wanted.assign(lattice[s - 1].size(), 0);
         for (std::size_t state = 0; state < lattice[s].size(); ++state) {
             if (lattice[s][state] == 0) continue;
@@ -150,9 +151,9 @@ void follow_backwards(const Crossing& crossing, int other_ends, Lattice& lattice
     }
 }
 
-void weigh(const SparseRow& row, const Crossing& crossing, std::size_t stage_number, int other_ends,
-           std::span<ChunkLoad> loads, StageSums& sums) {
-    const Stage& stage = crossing.table.stages[stage_number];
+void weigh(const SparseRow& row, const LegProfiles& reached, std::size_t stage_number,
+           int other_ends, std::span<ChunkLoad> loads, StageSums& sums) {
+    const Stage& stage = reached.table.stages[stage_number];
 
     std::array<double, group_size> counters{};
     std::array<double, group_size> largest_tile{};
@@ -172,7 +173,7 @@ void weigh(const SparseRow& row, const Crossing& crossing, std::size_t stage_num
             largest_tile[lane] = std::max(largest_tile[lane], in_tile[lane]);
         }
     }
-    if (stage_number == crossing.leg->middle) largest_tile = {};
+    if (stage_number == reached.leg->middle) largest_tile = {};
     for (std::size_t lane = 0; lane < loads.size(); ++lane) {
         const RoughCost cost{.counters = counters[lane], .profiles = 1.0 * profiles[lane]};
         loads[lane].work += static_cast<float>(cost.work());
@@ -210,24 +211,24 @@ std::size_t LegPlan::bytes() const {
     return total;
 }
 
-Crossing begin_crossing(const Leg& leg, const ProfileSet& from) {
+LegProfiles begin_leg(const Leg& leg, const ProfileSet& from) {
     const int most_ends = from.rows.empty() ? 0 : from.ends_of_group(from.rows.size() - 1);
-    Crossing crossing{
+    LegProfiles reached{
         &leg, &from, nullptr, make_leg_table(leg, from.states.profiles(), most_ends), {}};
-    for (const Profile state : crossing.table.stages.back().states) {
-        crossing.handovers.emplace_back(leg, state);
+    for (const Profile state : reached.table.stages.back().states) {
+        reached.handovers.emplace_back(leg, state);
     }
-    return crossing;
+    return reached;
 }
 
-ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& context) {
+ProfileSet reach(const LegProfiles& reached, const Leg& next, const PassContext& context) {
     std::vector<ProfileIndex> chunks(context.arena.threads());
     std::vector<ProfileIndex> states(context.arena.threads());
-    for_each_group(crossing, context, [&](std::size_t group, int worker, Lattice& lattice) {
+    for_each_group(reached, context, [&](std::size_t group, int worker, Lattice& lattice) {
         // On the stack while in use, or the workers' indexes would share cache lines.
         ProfileIndex my_chunks = std::move(chunks[worker]);
         ProfileIndex my_states = std::move(states[worker]);
-        for_each_arrival(crossing, group, next.touched, lattice, [&](Lanes, Lanes, Profile to) {
+        for_each_arrival(reached, group, next.touched, lattice, [&](Lanes, Lanes, Profile to) {
             my_chunks.add(to.within(~next.touched));
             my_states.add(to.within(next.touched));
         });
@@ -237,34 +238,34 @@ ProfileSet reach(const Crossing& crossing, const Leg& next, const PassContext& c
     });
 
     ProfileSet set = make_profile_set(next, merged(chunks), merged(states));
-    fill_rows(set, crossing, context);
+    fill_rows(set, reached, context);
     return set;
 }
 
-LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
+LegPlan prune(const LegProfiles& reached, const Rows& live_after, bool whole,
               const PassContext& context) {
-    DenseSet after(*crossing.to, context);
+    DenseSet after(*reached.to, context);
     for (std::size_t group = 0; group < live_after.size(); ++group) {
         live_after[group].spread(after.row(group));
     }
-    const std::vector<Stage>& stages = crossing.table.stages;
-    const std::size_t groups = crossing.from->rows.size();
+    const std::vector<Stage>& stages = reached.table.stages;
+    const std::size_t groups = reached.from->rows.size();
     LegPlan plan;
-    plan.crossing = &crossing;
+    plan.reached = &reached;
     plan.live.assign(stages.size(), Rows(groups));
     plan.loads.resize(groups * group_size);
     std::vector<std::vector<StageSums>> sums(groups, std::vector<StageSums>(stages.size()));
-    for_each_group(crossing, context, [&](std::size_t group, int, Lattice& lattice) {
-        for_each_arrival(crossing, group, after.set.touched, lattice,
+    for_each_group(reached, context, [&](std::size_t group, int, Lattice& lattice) {
+        for_each_arrival(reached, group, after.set.touched, lattice,
                          [&](Lanes& lanes, Lanes lane, Profile to) {
                              const auto [word, bit] = after.find(to);
                              lanes ^= (*word & bit) == 0 ? lane : 0;
                          });
-        const int other_ends = crossing.from->ends_of_group(group);
-        follow_backwards(crossing, other_ends, lattice, sums[group]);
+        const int other_ends = reached.from->ends_of_group(group);
+        follow_backwards(reached, other_ends, lattice, sums[group]);
         for (std::size_t s = 0; s < stages.size(); ++s) {
             SparseRow row(lattice[s]);
-            weigh(row, crossing, s, other_ends,
+            weigh(row, reached, s, other_ends,
                   std::span(plan.loads).subspan(group * group_size, group_size), sums[group][s]);
             sums[group][s].bytes = static_cast<double>(row.bytes());
             if (whole || s == 0) plan.live[s][group] = std::move(row);

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "run/arena.hpp"
+#include "run/halt.hpp"
 #include "run/machine.hpp"
-#include "run/supervisor.hpp"
 #include "sweep/profile_set.hpp"
 
 namespace ktour {
 
 /// A leg, the profiles that can reach it, and those that it leads to.
-struct Crossing {
+struct LegProfiles {
     const Leg* leg = nullptr;
     const ProfileSet* from = nullptr;
     const ProfileSet* to = nullptr;
@@ -37,7 +37,7 @@ struct ChunkLoad {
 
 /// A leg with its dead profiles dropped.
 struct LegPlan {
-    const Crossing* crossing = nullptr;
+    const LegProfiles* reached = nullptr;
     /// The live profiles at each stage.
     std::vector<Rows> live;
     std::vector<ChunkLoad> loads;
@@ -57,7 +57,7 @@ struct LegPlan {
     [[nodiscard]] std::size_t bytes() const;
 };
 
-/// What the passes run on. Once halted they return at once, with nothing of use.
+/// What the passes run on. They throw Halted.
 struct PassContext {
     Arena& arena;
     const Halt& halt;
@@ -69,14 +69,14 @@ struct PassContext {
     std::uint64_t one_tile_peak;
 };
 
-[[nodiscard]] Crossing begin_crossing(const Leg& leg, const ProfileSet& from);
+[[nodiscard]] LegProfiles begin_leg(const Leg& leg, const ProfileSet& from);
 
-[[nodiscard]] ProfileSet reach(const Crossing& crossing, const Leg& next,
+[[nodiscard]] ProfileSet reach(const LegProfiles& reached, const Leg& next,
                                const PassContext& context);
 
-/// `live_after` are the live profiles of `crossing.to`. With `whole` false, only the first stage
+/// `live_after` are the live profiles of `reached.to`. With `whole` false, only the first stage
 /// is kept, which is enough to size a count but not to run it.
-[[nodiscard]] LegPlan prune(const Crossing& crossing, const Rows& live_after, bool whole,
+[[nodiscard]] LegPlan prune(const LegProfiles& reached, const Rows& live_after, bool whole,
                             const PassContext& context);
 
 }  // namespace ktour

@@ -27,10 +27,10 @@ Sweep::Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, con
 std::unique_ptr<Layer> Sweep::make_layer(std::size_t leg) {
     const auto& legs = plan_.legs();
     if (leg < legs.size()) {
-        return std::make_unique<Layer>(store_, *legs[leg]->crossing->from, legs[leg]->loads,
+        return std::make_unique<Layer>(store_, *legs[leg]->reached->from, legs[leg]->loads,
                                        budget_.bins);
     }
-    const ProfileSet& last = *legs.back()->crossing->to;
+    const ProfileSet& last = *legs.back()->reached->to;
     return std::make_unique<Layer>(store_, last, std::vector<ChunkLoad>(last.chunks.size()),
                                    budget_.bins);
 }
@@ -96,13 +96,13 @@ void Sweep::advance(const Halt& pause) {
 }
 
 // The workspace only grows, and the store gives way to it.
-void Sweep::make_room(Bytes largest_bin, Bytes all_benches) {
+void Sweep::make_room(Bytes largest_bin, Bytes all_buffers) {
     if (largest_bin + store_.floor() > budget_.usable) {
         throw OutOfReach(fmt::format(
             "the sweep's counters are wider than foreseen: it needs {} more memory to go on",
             size_text(static_cast<double>(largest_bin + store_.floor() - budget_.usable))));
     }
-    const Bytes wanted = std::max(largest_bin, std::min(all_benches, budget_.most_workspace));
+    const Bytes wanted = std::max(largest_bin, std::min(all_buffers, budget_.most_workspace));
     if (wanted <= workspace_.bytes().size()) return;
     // A strip's counters lengthen a little in every leg, so leave some room for that.
     const Bytes size = std::max(wanted, std::min(wanted + wanted / 4, budget_.usable / 16));
@@ -115,33 +115,27 @@ void Sweep::make_room(Bytes largest_bin, Bytes all_benches) {
     workspace_.grow(size);
 }
 
-// Any one bench may be run late or alone, but the first fits every bin.
-std::size_t Sweep::run_wave(const Wave& wave, std::span<const BinNeeds> needs,
-                            std::span<Layer::Part* const> parts, const Halt& pause) {
+// Any one buffer may be run late or alone, but the first fits every bin.
+std::size_t Sweep::run_round(const Round& round, std::span<const BinNeeds> needs,
+                             std::span<Layer::Part* const> parts, const Halt& pause) {
     const LegPlan& plan = *plan_.legs()[leg_];
-    std::vector<std::atomic_flag> taken(wave.bins);
+    std::vector<std::atomic_flag> taken(round.bins);
     std::atomic<std::size_t> finished{0};
-    Halt failed;
-    const auto work_at = [&](std::size_t bench, BinRunner& runner) {
-        const auto before = std::span(wave.benches).first(bench);
+    const auto work_at = [&](std::size_t buffer, Arena::Context& task) {
+        BinRunner& runner = runners_[task.worker()];
+        const auto before = std::span(round.buffers).first(buffer);
         std::byte* const workspace =
             workspace_.bytes().data() + std::reduce(before.begin(), before.end());
-        for (std::size_t bin = 0; bin < wave.bins; ++bin) {
-            if (halt_.requested() || pause.requested() || failed.requested()) return;
-            if (needs[bin].room > wave.benches[bench] || taken[bin].test_and_set()) continue;
+        for (std::size_t bin = 0; bin < round.bins; ++bin) {
+            if (halt_.requested() || pause.requested() || task.has_failed()) return;
+            if (needs[bin].room > round.buffers[buffer] || taken[bin].test_and_set()) continue;
             if (!runner.run(plan, *parts[bin], *arrived_, workspace)) return;
             work_done_ += needs[bin].work * plan_.width_cost(leg_);
+            task.count_task();
             ++finished;
         }
     };
-    arena_.for_each(wave.benches.size(), [&](std::size_t bench, int worker) {
-        try {
-            work_at(bench, runners_[worker]);
-        } catch (...) {
-            failed.request();
-            throw;
-        }
-    });
+    arena_.for_each(round.buffers.size(), work_at);
     return finished;
 }
 
@@ -158,14 +152,15 @@ bool Sweep::cross_leg(const Halt& pause) {
     std::vector<BinNeeds> needs;
     needs.reserve(parts.size());
     for (const Layer::Part* const part : parts) needs.push_back({room_for(part), part->work});
-    if (!needs.empty()) make_room(needs.front().room, whole_wave(needs, arena_.threads()).room());
+    if (!needs.empty()) make_room(needs.front().room, single_round(needs, arena_.threads()).room());
 
     for (std::size_t first = 0; first < parts.size();) {
         const auto rest = std::span(needs).subspan(first);
-        const Wave wave = next_wave(rest, arena_.threads(), workspace_.bytes().size());
+        const Round round = next_round(rest, arena_.threads(), workspace_.bytes().size());
         // A bin that was cut short may be empty too, so only this shows that the leg is crossed.
-        if (run_wave(wave, rest, std::span(parts).subspan(first), pause) < wave.bins) return false;
-        first += wave.bins;
+        if (run_round(round, rest, std::span(parts).subspan(first), pause) < round.bins)
+            return false;
+        first += round.bins;
     }
     return true;
 }

@@ -9,7 +9,7 @@
 #include "run/big_count.hpp"
 #include "sweep/bin_runner.hpp"
 #include "sweep/budget.hpp"
-#include "sweep/waves.hpp"
+#include "sweep/buffers.hpp"
 
 namespace ktour {
 
@@ -61,10 +61,10 @@ private:
     [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
     void enter_leg(std::size_t leg);
     void read_blocks(Layer& layer, Bytes bytes, const Source& source);
-    void make_room(Bytes largest_bin, Bytes all_benches);
+    void make_room(Bytes largest_bin, Bytes all_buffers);
     /// Returns the number of bins that it finished.
-    std::size_t run_wave(const Wave& wave, std::span<const BinNeeds> needs,
-                         std::span<Layer::Part* const> parts, const Halt& pause);
+    std::size_t run_round(const Round& round, std::span<const BinNeeds> needs,
+                          std::span<Layer::Part* const> parts, const Halt& pause);
     bool cross_leg(const Halt& pause);
 
     const SweepPlan& plan_;

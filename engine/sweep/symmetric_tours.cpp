@@ -87,14 +87,14 @@ CycleGraph reversed(Fold folded, const MoveGraph& moves, Shape shape) {
 
 }  // namespace
 
-std::vector<CycleGraph> symmetric_tour_graphs(const Question& question, const Symmetry& symmetry) {
-    const MoveGraph& moves = *question.graph;
+std::vector<CycleGraph> symmetric_tour_graphs(const Instance& instance, const Symmetry& symmetry) {
+    const MoveGraph& moves = *instance.graph;
     const Fold folded = fold(moves, symmetry);
-    const bool closed = question.shape == Shape::cycles;
+    const bool closed = instance.shape == Shape::cycles;
     std::vector<CycleGraph> graphs;
     if (closed && folded.fixed.empty()) graphs.push_back(shifted(folded, moves));
     if (folded.order == 2 && folded.fixed.size() <= (closed ? 2U : 1U)) {
-        graphs.push_back(reversed(folded, moves, question.shape));
+        graphs.push_back(reversed(folded, moves, instance.shape));
     }
     return graphs;
 }

@@ -9,8 +9,8 @@
 namespace ktour {
 
 /// Graphs whose cycles together are the undirected tours that `symmetry` keeps, one for one.
-/// `symmetry` is not the identity, and the question has no ends or clues.
-[[nodiscard]] std::vector<CycleGraph> symmetric_tour_graphs(const Question& question,
+/// `symmetry` is not the identity, and the instance has no ends or clues.
+[[nodiscard]] std::vector<CycleGraph> symmetric_tour_graphs(const Instance& instance,
                                                             const Symmetry& symmetry);
 
 }  // namespace ktour

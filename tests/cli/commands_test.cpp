@@ -44,7 +44,8 @@ TEST(Commands, TheLogSaysWhatIsCountedAndHow) {
                {"open knight's tours of 5x6 from a1 (4,0)", "3 threads, split depth 2", "100.0%",
                 "ETA", "Count: 4,542", "Thread 3: ", " wall, "});
     expect_log("ktour count 6x6 --closed", {"Method: ", "19,724 directed"});
-    expect_log("ktour count 6x6 --from a1 --to f1 -t 4 -d 0", {"too few"});
+    expect_log("ktour count 6x6 --from a1 --to f1 -t 4 -d 0 -v", {"depth 0, 1 task", " steal"});
+    expect_log("ktour count 6x7 --closed -d 20", {"split depth 20", "the nodes at depth"});
     expect_log("ktour count 8x8 --from a1 --to h8", {"changes colour"});
     expect_log("ktour count 4x3 --method naive -v",
                {"From a4 (0,0): 2 tours", "From a3 (1,0): no tours"});
@@ -142,6 +143,19 @@ TEST(Commands, MergePrintsATotalOnlyOfAllShards) {
     EXPECT_EQ(shell("sed -i 's/\"terms\":\\[\"/&1/' 3.json; ktour merge *.json", folder).status, 2);
 }
 
+TEST(Commands, MergeNamesTheFlagsThatCompleteShardsOfTheFirstRelease) {
+    const std::string merge = "ktour merge $data/format-1/search.shards ";
+    const std::string last = "<(ktour count 6x6 --shard 3/3 --method search";
+    expect_log(merge, {"--array=3", "--numbering 1 --method search"});
+    expect_log(merge + last + ")", {"count shard 3 again with --numbering 1"});
+    expect_output(merge + last + " --numbering 1)", "6637920\n");
+}
+
+TEST(Commands, TheProgramUsesOnlyThePublicHeaders) {
+    expect_output(R"(cd $data/../../cli; grep -ho 'include "[a-z]*/' *pp | sort -u)",
+                  "include \"ktour/\n");
+}
+
 TEST(Commands, EverySampleGivesItsResult) {
     std::istringstream table(read_file(KTOUR_DATA "/samples/expected.tsv"));
     std::string file, command, status, result;
@@ -165,7 +179,7 @@ TEST(Commands, EverySampleGivesItsResult) {
 
 TEST(Commands, SelftestEstimateAndVersionRun) {
     EXPECT_TRUE(contains(shell("KTOUR_CPU=portable ktour --version").out, "CPU path: portable"));
-    if (sanitized) return;
+    if (slow_build) return;
     EXPECT_TRUE(contains(shell("ktour selftest").out, " passed, 0 failed"));
     const std::string estimate = shell("ktour estimate 14x14").out;
     EXPECT_TRUE(contains(estimate, "estimate") && contains(estimate, "out of reach")) << estimate;

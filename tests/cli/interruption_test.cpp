@@ -47,8 +47,8 @@ TEST(Interruption, AKilledSweepThatSpillsResumes) {
 }
 
 TEST(Interruption, ASignalSavesSaysHowFarAndEndsByThatSignal) {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        for (const std::string problem : {"8x8 -d 0 -t 1", "6x1000 --closed"}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGXCPU, SIGUSR1, SIGUSR2}) {
+        for (const std::string problem : {"8x8 -d 0 -t 1 --memory 64M", "6x1000 --closed"}) {
             const Folder folder;
             const std::string count =
                 "exec ktour count " + problem + " --checkpoint saved --progress 0.05";
@@ -63,6 +63,44 @@ TEST(Interruption, ASignalSavesSaysHowFarAndEndsByThatSignal) {
             EXPECT_TRUE(contains(read_file(folder / "saved"), "\"current\""));
         }
     }
+}
+
+TEST(Interruption, ASignalThatTheParentIgnoresStaysIgnored) {
+    const Folder folder;
+    const Process process("trap '' INT; exec ktour count 8x8 -d 0 --memory 64M --progress 0.05",
+                          folder);
+    process.wait_for_log("ETA");
+    process.send(SIGINT);
+    process.send(SIGUSR1);
+    EXPECT_EQ(process.wait().status, -SIGUSR1);
+}
+
+// Each of these plans for many seconds, or has thousands of boards that a proof settles.
+TEST(Interruption, PlanningObeysTheTimeLimit) {
+    for (const std::string command :
+         {"count 2x512 --piece wazir --method search", "list 2x512 --piece wazir",
+          "estimate 3x333333", "count 3x333333", "table 2 1..50000 --format csv"}) {
+        const Ended ended = shell("ktour " + command + " --time-limit 0.2");
+        EXPECT_EQ(ended.status, 3) << command << ended.err;
+    }
+}
+
+TEST(Interruption, ClosedStreamsHarmNoFile) {
+    const Folder folder;
+    const std::string count = "ktour count 6x6 --checkpoint saved --log-file log ";
+    for (const std::string closed : {"2>&-", "<&- 2>&-", ""}) {
+        EXPECT_EQ(shell(count + closed, folder).out, "6637920\n") << closed;
+    }
+    EXPECT_EQ(shell(count + ">&-", folder).status, 2);
+    EXPECT_EQ(shell(count, folder).out, "6637920\n");
+    EXPECT_FALSE(contains(read_file(folder / "log"), "\n6637920"));
+}
+
+TEST(Interruption, ManyThreadsFitALimitedAddressSpace) {
+    if (slow_build) GTEST_SKIP() << "it sweeps 8x8, and sanitizers reserve terabytes";
+    const std::string limit = "ulimit -v 1000000; ";
+    EXPECT_EQ(shell(limit + "ktour count 8x8 --closed -t 8").out, "13267364410532\n");
+    EXPECT_EQ(shell(limit + "ktour count 6x8 --closed -t 8 -d 3").out, "55488142\n");
 }
 
 TEST(Interruption, AListingEndsQuietlyWithItsReader) {

@@ -17,7 +17,7 @@ Options random_search(Random& random) {
 
 void expect_search_matches_naive(const Problem& problem, Random& random, const BigCount& count) {
     const Options options = random_search(random);
-    EXPECT_EQ(run_job({{problem}, options}).answer.value().count, count);
+    EXPECT_EQ(run_job({problem, options}).answer.value().count, count);
     const Tours tours = list_by(problem, options);
     EXPECT_EQ(tours.size(), count);
     EXPECT_EQ(std::ranges::adjacent_find(tours), tours.end());
@@ -76,12 +76,12 @@ TEST(Agreement, SearchAndSweepOnRectanglesOfEveryParity) {
     Random random(3);
     for (int round = 0; round < rounds(120); ++round) {
         const int width = between(random, 3, 6);
-        Problem problem{Board(width, between(random, 4, (sanitized ? 36 : 41) / width))};
+        Problem problem{Board(width, between(random, 4, (slow_build ? 36 : 41) / width))};
         if (random.below(2) == 0) problem = transposed(problem);
         if (random.below(4) == 0) problem.closure = Closure::closed;
         add_ends_or_convention(problem, random);
         EXPECT_EQ(count_by(problem, Method::sweep, 1 + round % 8),
-                  run_job({{problem}, random_search(random)}).answer.value().count)
+                  run_job({problem, random_search(random)}).answer.value().count)
             << trace(problem);
     }
 }
@@ -114,7 +114,7 @@ TEST(Agreement, CountsByStartAreTheCountsFromEachSquare) {
         }
         for (const Method method :
              {Method::automatic, Method::search, Method::sweep, Method::naive}) {
-            EXPECT_EQ(run_job({{problem, true}, {.method = method}}).answer.value().by_start,
+            EXPECT_EQ(run_job({by_start(problem), {.method = method}}).answer.value().by_start,
                       expected)
                 << name(method);
         }

@@ -4,10 +4,13 @@
 
 #include <future>
 #include <latch>
+#include <sstream>
 #include <thread>
 
+#include "ktour/tours.hpp"
 #include "run/arena.hpp"
 #include "support/problems.hpp"
+#include "support/process.hpp"
 
 namespace ktour::test {
 namespace {
@@ -47,7 +50,7 @@ TEST(Api, AVisitorsExceptionIsPassedOn) {
 }
 
 TEST(Api, TheCallersLimitsHold) {
-    const Job job{{{Board(5, 5)}}, {.threads = 6}};
+    const Job job{{Board(5, 5)}, {.threads = 6}};
     EXPECT_EQ(run_job(job).threads, 6);
     EXPECT_EQ(tbb::task_arena(1).execute([] { return default_threads(); }), 1);
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 2);
@@ -58,8 +61,51 @@ TEST(Api, AnArenaHasAllItsThreadsHoweverFewTheCores) {
     constexpr int threads = 12;
     Arena arena(threads);
     std::latch all_here(threads);
-    arena.for_each(threads, [&](std::size_t, int) { all_here.arrive_and_wait(); });
+    arena.for_each(threads, [&](std::size_t, Arena::Context&) { all_here.arrive_and_wait(); });
     EXPECT_TRUE(all_here.try_wait());
+}
+
+TEST(Api, InitialisersOfTheFirstReleaseStillCompile) {
+    const Problem problem{Board(5, 5),          Piece{1, 2},  Closure::open,
+                          Convention::directed, Square{0, 0}, {}};
+    const Options options{Method::search, 2, 3, {}, {}, {}, {}, Seconds(600), {}, {}};
+    const auto [outcome, tours, method] = count(problem, options);
+    EXPECT_EQ(outcome, Outcome::complete);
+    EXPECT_EQ(tours, "304");
+    EXPECT_EQ(method, Method::search);
+}
+
+TEST(Api, AFailedSaveIsAnEventAndTheCountGoesOn) {
+    class Vandal final : public Observer {
+    public:
+        void saved(Bytes, Seconds) override { std::filesystem::remove_all(folder / "gone"); }
+        void save_failed(const std::string& why) override { cause = why; }
+        Folder folder;
+        std::string cause;
+    } vandal;
+    std::filesystem::create_directory(vandal.folder / "gone");
+    const Options options{.checkpoint = vandal.folder / "gone/saved", .observer = &vandal};
+    EXPECT_EQ(count({Board(5, 5)}, options).count, "1728");
+    EXPECT_TRUE(contains(vandal.cause, "cannot write")) << vandal.cause;
+}
+
+TEST(Api, ToursAreWrittenAndReadBack) {
+    const Problem problem{Board(3, 4)};
+    std::string text;
+    const auto keep = [&](std::string_view piece) { return !text.append(piece).empty(); };
+    const Listed listed = write_tours(problem, TourFormat::csv, UINT64_MAX, keep, {.threads = 3});
+    EXPECT_EQ(listed.tours, 16U);
+    EXPECT_EQ(listed.report.answer.value().count, 16);
+    EXPECT_TRUE(contains(text, "\n16,"));
+
+    std::vector<Square> tour = list_by(problem, {}).front();
+    std::istringstream in(text + "\n" + tour_text(problem, tour, TourFormat::boxed));
+    int good = 0;
+    verify_tours(in, "text", {},
+                 [&](const Verdict& verdict) { return (good += verdict.is_tour ? 1 : 0) > 0; });
+    EXPECT_EQ(good, 17);
+    tour.back() = tour.front();
+    EXPECT_THROW((void)tour_text(problem, tour, TourFormat::grid), Error);
 }
 
 TEST(Api, BadProblemsAndOptionsThrow) {
@@ -74,6 +120,8 @@ TEST(Api, BadProblemsAndOptionsThrow) {
     refused({.board = board, .convention = Convention::undirected, .to = Square{0, 0}});
     refused({board}, {.threads = 0});
     refused({board}, {.split_depth = -1});
+    refused({board}, {.shard = {3, 2}});
+    refused({board}, {.shard = {1, 2}});
     Board clued = board;
     clued.add_clue({1, 1}, 7);
     EXPECT_THROW(clued.add_hole({1, 1}), Error);

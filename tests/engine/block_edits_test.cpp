@@ -3,21 +3,40 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "support/problems.hpp"
 
 namespace ktour::test {
 namespace {
 
-using Block = std::vector<std::uint64_t>;
+using Word = std::uint32_t;
+using Block = std::vector<Word>;
 
-const BlockEdits<std::uint64_t, 1> edits(1, 64);
+const BlockEdits<Word, 1> edits(1, 32);
 
-Block random_block(int ends, Random& random) {
-    Block block(pairings[ends]);
-    for (std::uint64_t& counter : block) counter = random.below(1'000'000);
-    return block;
-}
+/// A block and the ranks at which it is not zero. Up to 14 ends that is all of them; the definition
+/// is too slow for more, and the edits are linear, so a larger block has some thousands.
+struct Sample {
+    Sample(int ends, Random& random) : block(pairings[ends]) {
+        if (ends <= 14) {
+            ranks.resize(block.size());
+            std::iota(ranks.begin(), ranks.end(), 0);
+        } else {
+            ranks = {0, block.size() - 1};
+            while (ranks.size() < 5000) ranks.push_back(random.below(block.size()));
+            std::ranges::sort(ranks);
+            ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+        }
+        for (const std::uint64_t rank : ranks)
+            block[rank] = static_cast<Word>(1 + random.below(1'000'000));
+    }
 
+    Block block;
+    std::vector<std::uint64_t> ranks;
+};
+
+/// `map` gives each end's new number, or -1 if it goes.
 std::uint64_t rank_after(const Pairing& pairing, int ends, int new_ends,
                          const std::function<int(int)>& map) {
     Pairing result{};
@@ -28,15 +47,15 @@ std::uint64_t rank_after(const Pairing& pairing, int ends, int new_ends,
 }
 
 void check_move(int ends, int from, int to, Random& random) {
-    const Block in = random_block(ends, random);
-    Block out = random_block(ends, random);
+    const Sample in(ends, random);
+    Block out = Sample(ends, random).block;
     const Write write = random.below(2) == 0 ? Write::add : Write::assign;
     Block expected = write == Write::add ? out : Block(out.size());
-    for (std::uint64_t rank = 0; rank < in.size(); ++rank) {
+    for (const std::uint64_t rank : in.ranks) {
         expected[rank_after(pairing_of(rank, ends), ends, ends,
-                            [&](int x) { return after_move(x, from, to); })] += in[rank];
+                            [&](int x) { return after_move(x, from, to); })] += in.block[rank];
     }
-    edits.move(write, out.data(), in.data(), ends, from, to);
+    edits.move(write, out.data(), in.block.data(), ends, from, to);
     EXPECT_TRUE(out == expected) << ends << " ends, " << from << " to " << to;
 }
 
@@ -44,30 +63,54 @@ void check_join_and_insert(int ends, int i, int j, Random& random) {
     const auto rest = [&](int x) {
         return x == i || x == j ? -1 : x - (x > i ? 1 : 0) - (x > j ? 1 : 0);
     };
-    const Block large = random_block(ends, random);
-    const Block small = random_block(ends - 2, random);
-    Block joined(small.size());
-    Block inserted(large.size());
+    const Sample large(ends, random);
+    Block joined(pairings[ends - 2]);
+    Block paired(joined.size());
+    Block inserted(large.block.size());
     Residue closed;
-    for (std::uint64_t rank = 0; rank < large.size(); ++rank) {
+    for (const std::uint64_t rank : large.ranks) {
+        const Word counter = large.block[rank];
         Pairing pairing = pairing_of(rank, ends);
         if (pairing[i] == j) {
-            inserted[rank] = small[rank_after(pairing, ends, ends - 2, rest)];
-            closed += Residue(large[rank]);
+            inserted[rank] = paired[rank_after(pairing, ends, ends - 2, rest)] = counter;
+            closed += Residue(counter);
             continue;
         }
         pairing[pairing[i]] = pairing[j];
         pairing[pairing[j]] = pairing[i];
-        joined[rank_after(pairing, ends, ends - 2, rest)] += large[rank];
+        joined[rank_after(pairing, ends, ends - 2, rest)] += counter;
     }
     SCOPED_TRACE(testing::Message() << ends << " ends, " << i << " and " << j);
-    Block out = small;
-    edits.join(Write::assign, out.data(), large.data(), ends, i, j);
+    Block out = paired;
+    edits.join(Write::assign, out.data(), large.block.data(), ends, i, j);
     EXPECT_TRUE(out == joined);
-    EXPECT_EQ(edits.cycles_closed(large.data(), ends, i, j), closed);
-    out = large;
-    edits.insert(Write::assign, out.data(), small.data(), ends, i, j);
+    EXPECT_EQ(edits.cycles_closed(large.block.data(), ends, i, j), closed);
+    out = large.block;
+    edits.insert(Write::assign, out.data(), paired.data(), ends, i, j);
     EXPECT_TRUE(out == inserted);
+}
+
+void check_all_edits(int ends, int i, int j, Random& random) {
+    check_move(ends, i, j, random);
+    check_move(ends, j, i, random);
+    check_join_and_insert(ends, i, j, random);
+}
+
+void check_renumbering(const std::vector<int>& numbers, Random& random) {
+    const auto ends = static_cast<int>(numbers.size());
+    Sample in(ends, random);
+    Block expected(in.block.size());
+    for (const std::uint64_t rank : in.ranks) {
+        expected[rank_after(pairing_of(rank, ends), ends, ends,
+                            [&](int x) { return numbers[x]; })] = in.block[rank];
+    }
+    Block other(expected.size());
+    Word* block = in.block.data();
+    Word* spare = other.data();
+    EndNumbers target{};
+    std::ranges::copy(numbers, target.begin());
+    edits.renumber(block, spare, ends, target);
+    EXPECT_TRUE(std::equal(expected.begin(), expected.end(), block)) << ends;
 }
 
 TEST(BlockEdits, MatchTheirDefinition) {
@@ -76,12 +119,32 @@ TEST(BlockEdits, MatchTheirDefinition) {
         for (int j = 1; j < ends; ++j) {
             for (int i = 0; i < j; ++i) {
                 // Two levels of recursion are slow to check, so those are sampled.
-                if (ends == 14 && (sanitized || random.below(j >= 11 ? 6 : 25) != 0)) continue;
-                check_move(ends, i, j, random);
-                check_move(ends, j, i, random);
-                check_join_and_insert(ends, i, j, random);
+                if (ends == 14 && (slow_build || random.below(j >= 11 ? 6 : 25) != 0)) continue;
+                check_all_edits(ends, i, j, random);
             }
         }
+    }
+}
+
+// The top end takes other code at every level of the recursion.
+TEST(BlockEdits, MatchTheirDefinitionUpToTheMostEnds) {
+    Random random(10);
+    for (int ends = 16; ends <= (slow_build ? 16 : 18); ends += 2) {
+        check_all_edits(ends, between(random, 0, ends - 3), ends - 1, random);
+        check_all_edits(ends, between(random, 0, 5), between(random, 6, ends - 2), random);
+    }
+}
+
+TEST(BlockEdits, MirrorAndRenumberUpToTheMostEnds) {
+    Random random(11);
+    for (int ends = 2; ends <= (slow_build ? 14 : 18); ends += 2) {
+        std::vector<int> numbers(ends);
+        std::iota(numbers.rbegin(), numbers.rend(), 0);
+        // As a mirror does where two ends lie on its axis.
+        std::swap(numbers[ends / 2 - 1], numbers[ends / 2]);
+        check_renumbering(numbers, random);
+        random.shuffle(numbers);
+        if (ends <= 16) check_renumbering(numbers, random);
     }
 }
 

@@ -9,7 +9,9 @@ namespace ktour::test {
 namespace {
 
 /// Files that released programs wrote. They never change, and every build must finish them.
-std::string stored(const std::string& name) { return read_file(KTOUR_DATA "/format-1/" + name); }
+std::string stored(const std::string& name, int format = 1) {
+    return read_file(KTOUR_DATA "/format-" + std::to_string(format) + "/" + name);
+}
 
 Checkpoint peek(const std::filesystem::path& path) {
     return checkpoint_from_text(CheckpointFile(path).found().value(), "");
@@ -26,28 +28,51 @@ void expect_refusal(const Job& job, const std::string& cause) {
     EXPECT_TRUE(read_file(job.options.checkpoint) == before);
 }
 
-TEST(Checkpoint, StoredFilesOfEveryFormatResume) {
+void expect_stored_files_to_finish(int format, const std::map<std::string, std::string>& counts) {
     const Folder folder;
-    for (const auto& [name, count] :
-         std::map<std::string, std::string>{{"search.checkpoint", "55488142"},
-                                            {"search-deep.checkpoint", "779938932"},
-                                            {"naive.checkpoint", "1728"},
-                                            {"clues.checkpoint", "218892"},
-                                            {"sweep.checkpoint", "534852062807466925252"},
-                                            {"sweep-even.checkpoint", "239187240144"},
-                                            {"by-start.checkpoint", "36122108"},
-                                            {"finished.checkpoint", "1245"}}) {
-        write_file(folder / name, stored(name));
+    for (const auto& [name, count] : counts) {
+        write_file(folder / name, stored(name, format));
         const Checkpoint checkpoint = peek(folder / name);
         EXPECT_EQ(checkpoint.current.has_value(), name != "finished.checkpoint") << name;
-        const Report halted =
-            run_job({checkpoint.subject, {.checkpoint = folder / name, .time_limit = Seconds(0)}});
-        EXPECT_EQ(halted.answer.has_value(), !checkpoint.current) << name;
-        if (sanitized && checkpoint.wall > Seconds(1)) continue;
-        const Report report = run_job({checkpoint.subject, {.checkpoint = folder / name}});
+        Job job{checkpoint.problem, {.checkpoint = folder / name}, {.halt_at_first_poll = true}};
+        if (!is_search(checkpoint.method)) job.options.time_limit = Seconds(0);
+        EXPECT_EQ(run_job(job).answer.has_value(), !checkpoint.current) << name;
+        if (slow_build && checkpoint.wall > Seconds(1)) continue;
+        const Report report = run_job({checkpoint.problem, {.checkpoint = folder / name}});
         EXPECT_EQ(report.answer.value().count.get_str(), count) << name;
+        EXPECT_EQ(report.numbering, checkpoint.numbering);
         EXPECT_GE(report.wall, checkpoint.wall);
     }
+}
+
+TEST(Checkpoint, StoredFilesOfFormatOneResume) {
+    expect_stored_files_to_finish(1, {{"search.checkpoint", "55488142"},
+                                      {"search-deep.checkpoint", "779938932"},
+                                      {"naive.checkpoint", "1728"},
+                                      {"clues.checkpoint", "218892"},
+                                      {"sweep.checkpoint", "534852062807466925252"},
+                                      {"sweep-even.checkpoint", "239187240144"},
+                                      {"by-start.checkpoint", "36122108"},
+                                      {"finished.checkpoint", "1245"}});
+}
+
+TEST(Checkpoint, StoredFilesOfFormatTwoResume) {
+    expect_stored_files_to_finish(2, {{"search.checkpoint", "36122108"},
+                                      {"one-task.checkpoint", "55488142"},
+                                      {"naive.checkpoint", "1728"},
+                                      {"clues.checkpoint", "218892"},
+                                      {"sweep.checkpoint", "239187240144"},
+                                      {"numbering-1.checkpoint", "55488142"}});
+}
+
+TEST(Checkpoint, ALinkLeadsToItsTargetEvenIfThatIsMissing) {
+    const Folder folder;
+    std::filesystem::create_symlink("target", folder / "link");
+    EXPECT_EQ(count({Board(5, 5)}, {.checkpoint = folder / "link"}).count, "1728");
+    EXPECT_TRUE(std::filesystem::is_symlink(folder / "link"));
+    EXPECT_EQ(peek(folder / "target").finished.size(), 1U);
+    std::filesystem::create_symlink("loop", folder / "loop");
+    EXPECT_THROW((void)count({Board(5, 5)}, {.checkpoint = folder / "loop"}), Error);
 }
 
 /// Stops each run as soon as it has got anywhere, and goes on with other threads and memory.
@@ -64,11 +89,12 @@ Report in_many_runs(Job job, int& runs) {
             int patience = 0;
             std::stop_source source;
         } stopper;
-        stopper.patience = sanitized ? 4 * (runs - 1) * runs : runs / 2;
+        stopper.patience = slow_build ? 4 * (runs - 1) * runs : runs / 2;
         job.options.stop = stopper.source.get_token();
         job.options.threads = between(random, 1, 6);
         job.options.memory = Bytes{32} << between(random, 20, 23);
-        Report report = run_count(job, stopper);
+        job.options.observer = &stopper;
+        Report report = run_job(job);
         if (report.outcome == Outcome::complete) return report;
         EXPECT_FALSE(report.answer);
     }
@@ -77,12 +103,12 @@ Report in_many_runs(Job job, int& runs) {
 TEST(Checkpoint, ResumedCountsAndTriesAreThoseOfOneRun) {
     Problem distinct = closed_tours(6, 12);
     distinct.convention = Convention::distinct;
-    for (Job job : std::vector<Job>{{{{Board(5, 8)}}, {.method = Method::search}},
-                                    {{closed_tours(6, sanitized ? 7 : 8)}, {.split_depth = 16}},
-                                    {{{Board(6, 6)}, true}, {.method = Method::search}},
-                                    {{{Board(6, 8)}}, {.method = Method::sweep}},
-                                    {{distinct}, {.method = Method::sweep}}}) {
-        SCOPED_TRACE(trace(job.subject.problem));
+    for (Job job : std::vector<Job>{{{Board(5, 8)}, {.method = Method::search}},
+                                    {closed_tours(6, slow_build ? 7 : 8), {.split_depth = 16}},
+                                    {by_start({Board(6, 6)}), {.method = Method::search}},
+                                    {{Board(6, 8)}, {.method = Method::sweep}},
+                                    {distinct, {.method = Method::sweep}}}) {
+        SCOPED_TRACE(trace(job.problem));
         const Report whole = run_job(job);
         const Folder folder;
         job.options.checkpoint = folder / "saved";
@@ -108,9 +134,9 @@ TEST(Checkpoint, EveryCutAndFlippedByteIsRefused) {
          {"search-deep.checkpoint", "sweep.checkpoint", "finished.checkpoint"}) {
         const std::string good = stored(name);
         write_file(folder / name, good);
-        const Job job{peek(folder / name).subject, {.threads = 1, .checkpoint = folder / name}};
+        const Job job{peek(folder / name).problem, {.threads = 1, .checkpoint = folder / name}};
         for (std::size_t at = 0; at < good.size();
-             at += at < 700 || at + 1000 > good.size() ? (sanitized ? 7 : 1) : 499) {
+             at += at < 700 || at + 1000 > good.size() ? (slow_build ? 7 : 1) : 499) {
             write_file(folder / name, good.substr(0, at));
             expect_refusal(job, name);
             std::string flipped = good;
@@ -123,10 +149,10 @@ TEST(Checkpoint, EveryCutAndFlippedByteIsRefused) {
 
 TEST(Checkpoint, ForeignFilesAreNamedAndLeftAlone) {
     const Folder folder;
-    const Job job{{closed_tours(6, 8)}, {.checkpoint = folder / "saved"}};
+    const Job job{closed_tours(6, 8), {.checkpoint = folder / "saved"}};
     write_file(folder / "saved", "Dear diary,\n");
     expect_refusal(job, "not a ktour checkpoint");
-    write_file(folder / "saved", "ktour checkpoint 2\nwhatever comes\n");
+    write_file(folder / "saved", "ktour checkpoint 3\nwhatever comes\n");
     expect_refusal(job, "newer");
 
     write_file(folder / "saved", stored("search.checkpoint"));
@@ -135,15 +161,17 @@ TEST(Checkpoint, ForeignFilesAreNamedAndLeftAlone) {
         change(other);
         return other;
     };
-    expect_refusal(changed([](Job& other) { other.subject.problem.closure = Closure::open; }),
+    expect_refusal(changed([](Job& other) { other.problem.closure = Closure::open; }),
                    "another problem");
-    expect_refusal(changed([](Job& other) { other.subject.problem.board.add_hole({2, 2}); }),
+    expect_refusal(changed([](Job& other) { other.problem.board.add_hole({2, 2}); }),
                    "another problem");
-    expect_refusal(changed([](Job& other) { other.shard = {1, 2}; }), "shard 1/2");
+    expect_refusal(changed([](Job& other) { other.options.shard = {1, 2}; }), "shard 1/2");
     expect_refusal(changed([](Job& other) { other.options.method = Method::sweep; }),
                    "another method");
     expect_refusal(changed([](Job& other) { other.options.split_depth = 19; }),
                    "another split depth");
+    expect_refusal(changed([](Job& other) { other.options.numbering = Numbering::second; }),
+                   "another numbering");
     expect_refusal(changed([&](Job& other) { other.options.checkpoint = folder / "no/such"; }),
                    "cannot write");
     const CheckpointFile held(folder / "saved");

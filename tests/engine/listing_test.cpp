@@ -23,7 +23,8 @@ void expect_prompt_tours(const Problem& problem, std::size_t wanted) {
         return ++visits < wanted;
     };
     SCOPED_TRACE(trace(problem));
-    EXPECT_EQ(run_listing({{problem}, {.threads = 1}}, visit, watch).outcome, Outcome::stopped);
+    EXPECT_EQ(run_listing(problem, visit, {.threads = 1, .observer = &watch}).outcome,
+              Outcome::stopped);
     EXPECT_EQ(watch.tours.size(), wanted);
     for (const auto& tour : watch.tours) EXPECT_TRUE(is_wanted_tour(problem, tour));
 }

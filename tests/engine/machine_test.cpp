@@ -21,6 +21,9 @@ TEST(Machine, TheTightestControlGroupSetsTheLimits) {
     write_file(root / "sys/fs/cgroup/job/cpu.max", "250000 100000\n");
     EXPECT_EQ(available_memory(root.path()), 8'000'000U);
     EXPECT_EQ(cpu_quota(root.path()), 3);
+    write_file(root / "sys/fs/cgroup/job/step/memory.high", "6000000\n");
+    write_file(root / "sys/fs/cgroup/job/step/memory.stat", "anon 1000000\nshmem 500000\n");
+    EXPECT_EQ(available_memory(root.path()), 4'500'000U);
 }
 
 TEST(Machine, TheFirstVersionOfControlGroupsIsReadToo) {

@@ -19,7 +19,7 @@ int check_published(Method method, Select select) {
 
 TEST(Published, TheNaiveMethodMatchesTheSmallBoards) {
     const auto small = [](const Problem& problem, const BigCount&) {
-        return problem.board.squares() <= (sanitized ? 21 : 25);
+        return problem.board.squares() <= (slow_build ? 21 : 25);
     };
     EXPECT_GT(check_published(Method::naive, small), 60);
 }
@@ -27,18 +27,18 @@ TEST(Published, TheNaiveMethodMatchesTheSmallBoards) {
 TEST(Published, TheSearchMatchesEveryCountBelowAHundredMillion) {
     const auto quick = [](const Problem& problem, const BigCount& count) {
         const int images = problem.convention == Convention::distinct ? 4 : 1;
-        return count * images < (sanitized ? 1'000'000 : 100'000'000);
+        return count * images < (slow_build ? 1'000'000 : 100'000'000);
     };
     EXPECT_GT(check_published(Method::search, quick), 150);
 }
 
-// bench/published runs the others.
+// buffer/published runs the others.
 TEST(Published, TheSweepMatchesEveryQuickCount) {
     const auto quick = [](const Problem& problem, const BigCount& count) {
         const int width = std::min(problem.board.rows(), problem.board.cols());
         const int squares = problem.board.squares();
         if (problem.piece != Piece{} || count == 0) return true;
-        if (sanitized) return width <= 4 || squares <= 42;
+        if (slow_build) return width <= 4 || squares <= 42;
         return width <= 5 ||
                (problem.closure == Closure::closed ? width == 6 || squares <= 56 : squares <= 54);
     };

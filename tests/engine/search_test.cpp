@@ -1,8 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "count/estimate.hpp"
+#include "ktour/estimate.hpp"
 #include "search/sampling.hpp"
-#include "search/worker.hpp"
 #include "support/problems.hpp"
 
 namespace ktour::test {
@@ -19,7 +18,7 @@ TEST(Search, TheNaiveMethodTriesEveryPath) {
         std::vector<Square> starts;
         BigCount tours, tries;
     } log;
-    const Report report = run_count({{{Board(5, 5)}}, {.method = Method::naive}}, log);
+    const Report report = run_count({Board(5, 5)}, {.method = Method::naive, .observer = &log});
     EXPECT_EQ(report.tries, 38'010'697);
     EXPECT_EQ(log.tries, report.tries);
     EXPECT_EQ(log.tours, 1728);
@@ -31,12 +30,12 @@ TEST(Search, TheNaiveMethodTriesEveryPath) {
 TEST(Search, TriesDependOnNothingButTheProblem) {
     Random random(6);
     for (const Problem& problem : {Problem{Board(5, 7)}, closed_tours(6, 7), closed_tours(3, 14)}) {
-        const Report first = run_job({{problem}, {.threads = 1, .split_depth = 0}});
+        const Report first = run_job({problem, {.threads = 1, .split_depth = 0}});
         for (int round = 0; round < rounds(10); ++round) {
-            Job job{{problem},
+            Job job{problem,
                     {.threads = between(random, 1, 8), .split_depth = between(random, 0, 30)}};
-            job.cpu = round % 2 == 0 ? CpuPath::portable : supported_cpu_paths().back();
-            job.remember_endings = round % 3 != 0;
+            job.options.cpu = round % 2 == 0 ? CpuPath::portable : supported_cpu_paths().back();
+            job.tuning.remember_endings = round % 3 != 0;
             const Report report = run_job(job);
             EXPECT_EQ(report.tries, first.tries) << trace(problem) << *job.options.split_depth;
             EXPECT_EQ(report.answer.value().count, first.answer.value().count);
@@ -45,40 +44,10 @@ TEST(Search, TriesDependOnNothingButTheProblem) {
     }
 }
 
-// Only on boards too large for a test does a plan put so many tasks under one stem.
-TEST(Search, AStemGoesOnFromEachOfItsBookmarks) {
-    class HaltingOutbox final : public Outbox {
-    public:
-        explicit HaltingOutbox(Ledger& ledger) : ledger_(ledger) {}
-        void send(Receipt&& receipt) override {
-            ledger_.book(receipt);
-            halt.request();
-        }
-        void send(std::span<const SquareId>) override {}
-        void flush() override {}
-        Halt halt;
-
-    private:
-        Ledger& ledger_;
-    };
-    const Problem problem{Board(5, 7)};
-    const Question question = make_question(problem);
-    const auto tree = make_tree(question, {});
-    TaskPlan plan = plan_tasks(*tree, {}, {.split_depth = 0});
-    plan.split_depth = 9;
-    Ledger ledger(plan.stems.size(), {});
-    std::size_t runs = 0;
-    for (std::size_t stem = 0; stem < plan.stems.size(); ++runs) {
-        HaltingOutbox outbox(ledger);
-        const SearchJob job{question, TreeKind::pruned, *tree, plan, outbox.halt, false};
-        Worker(job, outbox).run(stem, ledger.state().begun[stem]);
-        stem += ledger.done()[stem] ? 1 : 0;
-    }
-    const Report whole = run_job({{problem}, {.split_depth = 9}});
-    EXPECT_GT(runs, 2 * plan.stems.size());
-    EXPECT_EQ(ledger.totals().tours, 1'245'736);
-    EXPECT_EQ(ledger.totals().tries + plan.root_tries.size(), whole.tries);
-    EXPECT_EQ(ledger.totals().tasks, whole.tasks);
+TEST(Search, ALadderGoesToTheSweepAtOnce) {
+    const Report report = run_job({{Board(2, 512), {0, 1}}});
+    EXPECT_EQ(report.method, Method::sweep);
+    EXPECT_EQ(report.answer.value().count, 523'268);
 }
 
 TEST(Search, ProofsSettleHopelessCountsWithoutATry) {
@@ -89,7 +58,7 @@ TEST(Search, ProofsSettleHopelessCountsWithoutATry) {
          {with_ends(8, {7, 0}, Square{0, 7}), with_ends(9, {0, 1}, {}), closed_tours(9, 9),
           closed_tours(4, 40), Problem{Board(2, 100)}, Problem{Board(12, 12), {1, 3}},
           Problem{.board = Board(40, 4), .from = Square{7, 1}}}) {
-        const Report report = run_job({{problem}, {.method = Method::search}});
+        const Report report = run_job({problem, {.method = Method::search}});
         EXPECT_EQ(report.answer.value().count, 0) << trace(problem);
         EXPECT_EQ(report.tries, 0);
     }
@@ -111,7 +80,7 @@ TEST(Search, ADozenCluesPruneTheChessboard) {
             const int step = clue * 16 / 3 + between(random, 1, 4);
             problem.board.add_clue(tour[step - 1], step);
         }
-        const Report report = run_job({{problem}});
+        const Report report = run_job({problem});
         EXPECT_GT(report.answer.value().count, 0);
         EXPECT_LT(report.tries, 2'000'000) << trace(problem);
     }
@@ -119,17 +88,17 @@ TEST(Search, ADozenCluesPruneTheChessboard) {
 
 TEST(Search, ASampleThatHoldsTheWholeTreeIsExact) {
     const Problem problem{Board(5, 5)};
-    const Question question = make_question(problem);
+    const Instance instance = make_instance(problem);
     const TreeSample sample =
-        sample_tree(*make_tree(question, {}), question, TreeKind::pruned, 5000, 1);
+        sample_tree(*make_tree(instance, TreeKind::pruned, reusing_root_cases(instance)), instance,
+                    TreeKind::pruned, 5000, 1);
     EXPECT_EQ(sample.tours, 1728);
-    EXPECT_EQ(sample.tries, run_job({{problem}, {.method = Method::search}}).tries);
+    EXPECT_EQ(sample.tries, run_job({problem, {.method = Method::search}}).tries);
 }
 
 TEST(Search, TheEstimateIsWithinItsError) {
-    if (sanitized) GTEST_SKIP() << "it times a sweep of 7x8";
-    Observer unwatched;
-    const Estimate result = estimate({{closed_tours(8, 8)}}, Effort::quick, unwatched);
+    if (slow_build) GTEST_SKIP() << "it times a sweep of 7x8";
+    const Estimate result = estimate(closed_tours(8, 8));
     EXPECT_NEAR(result.count.value().mean, 13267364410532.0, 6 * result.count->standard_error);
     EXPECT_LT(result.count->standard_error, result.count->mean / 4);
     EXPECT_TRUE(result.sweep.value().planned);

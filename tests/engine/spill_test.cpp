@@ -16,13 +16,13 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
     for (const Problem& problem : {closed_tours(7, 8), closed_tours(6, 19)}) {
         const BigCount expected = count_by(problem, Method::sweep);
         int threads = 0;
-        for (Bytes memory = 7 << 20; memory < 22 << 20; memory += memory / (sanitized ? 3 : 12)) {
+        for (Bytes memory = 7 << 20; memory < 22 << 20; memory += memory / (slow_build ? 3 : 12)) {
             const Options options{.method = Method::sweep,
                                   .threads = 1 + threads++ % 5,
                                   .memory = memory,
                                   .scratch = scratch.path()};
             try {
-                const Report report = run_job({{problem}, options});
+                const Report report = run_job({problem, options});
                 EXPECT_EQ(report.answer.value().count, expected) << memory;
                 spilled += report.peak_scratch > 0 ? 1 : 0;
             } catch (const OutOfReach&) {
@@ -30,13 +30,13 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
             }
         }
     }
-    EXPECT_GE(spilled, sanitized ? 2 : 8);
+    EXPECT_GE(spilled, slow_build ? 2 : 8);
     EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 
 TEST(Spill, TheBudgetThatARefusalAsksForIsEnough) {
     const Folder scratch;
-    Job job{{closed_tours(7, 8)}, {.method = Method::sweep, .memory = 7 << 20}};
+    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 7 << 20}};
     job.options.scratch = scratch.path();
     try {
         (void)run_job(job);
@@ -97,6 +97,21 @@ TEST(Spill, TooLittleScratchSpaceIsRefusedBeforeTheCount) {
     const SweepLimits limits{1 << 30, scratch.path(), 1};
     EXPECT_NO_THROW(check_needs({.scratch = 1}, limits));
     EXPECT_THROW(check_needs({.scratch = 1e18}, limits), OutOfReach);
+}
+
+TEST(Spill, ScratchSpaceOnATmpfsIsNamedAndCountedAsMemory) {
+    const std::filesystem::path folder = "/dev/shm";
+    if (!is_in_memory(folder)) GTEST_SKIP() << "there is no tmpfs at " << folder;
+    const auto all = static_cast<double>(available_memory());
+    EXPECT_THROW(check_needs({.memory = 2 * all, .scratch = 1}, {1 << 30, folder, 1}), OutOfReach);
+    class Listener final : public Observer {
+    public:
+        void warned(const std::string& message) override { heard += message; }
+        std::string heard;
+    } listener;
+    const Options options{.memory = 10 << 20, .scratch = folder, .observer = &listener};
+    EXPECT_EQ(count(closed_tours(6, 19), options).count, "4314151246752166099728445868");
+    EXPECT_TRUE(contains(listener.heard, "'/dev/shm' is on a tmpfs")) << listener.heard;
 }
 
 }  // namespace

@@ -70,17 +70,16 @@ TEST(Sweep, LongStripsAgreeFromBothEnds) {
     EXPECT_EQ(count_by(problem, Method::sweep, 3), count);
 }
 
-Route route_of(const Problem& problem) {
-    const Question question = make_question(problem);
-    return make_route(choose_itinerary(tour_graph(question), *question.graph));
+Legs legs_of(const Problem& problem) {
+    const Instance instance = make_instance(problem);
+    return cut_into_legs(choose_order(tour_graph(instance), *instance.graph));
 }
 
 TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
     Arena arena(2);
     const Halt never;
     const SweepLimits limits{1 << 30, default_scratch(), 2};
-    SweepPlan plan(route_of(closed_tours(6, 6)), {.memory = limits.memory});
-    ASSERT_TRUE(plan.make(arena, never));
+    const SweepPlan plan(legs_of(closed_tours(6, 6)), {.memory = limits.memory}, arena, never);
     const auto result_from = [&](std::byte first_counter) {
         const BlockHeader header{Profile(), Residue(1), 2};
         std::vector<std::byte> bytes(sizeof header + 1, first_counter);
@@ -101,8 +100,7 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
 TEST(Sweep, HaltedAtAnyMomentItIsUnfinishedOrRight) {
     Arena arena(2);
     const SweepLimits limits{1 << 30, default_scratch(), 2};
-    SweepPlan plan(route_of(closed_tours(6, 9)), {.memory = limits.memory});
-    ASSERT_TRUE(plan.make(arena, Halt()));
+    const SweepPlan plan(legs_of(closed_tours(6, 9)), {.memory = limits.memory}, arena, Halt());
     for (std::size_t leg = 0; leg <= plan.legs().size(); ++leg) {
         Halt halt;
         Sweep sweep(plan, limits, arena, halt, Stopping::at_once);
@@ -129,16 +127,15 @@ TEST(Sweep, IsChosenForEveryLongStrip) {
     for (int length = 24; length <= 60; length += 2) {
         for (const Problem& problem :
              {closed_tours(3, length), Problem{Board(3, length)}, Problem{Board(4, length)}}) {
-            const Report report = run_job({{problem}, {.time_limit = Seconds(0)}});
-            EXPECT_EQ(report.method, Method::sweep) << trace(problem);
+            EXPECT_EQ(run_job({problem}).method, Method::sweep) << trace(problem);
         }
     }
 }
 
 TEST(Sweep, RefusesWhatIsOutOfReach) {
     EXPECT_THROW((void)count_by({Board(14, 14)}, Method::automatic), OutOfReach);
-    EXPECT_THROW((void)count_by({Board(sanitized ? 200 : 1000, 200)}, Method::sweep), OutOfReach);
-    EXPECT_THROW((void)run_job({{{Board(7, 7)}}, {.method = Method::sweep, .memory = 1 << 20}}),
+    EXPECT_THROW((void)count_by({Board(slow_build ? 200 : 1000, 200)}, Method::sweep), OutOfReach);
+    EXPECT_THROW((void)run_job({{Board(7, 7)}, {.method = Method::sweep, .memory = 1 << 20}}),
                  OutOfReach);
 }
 

@@ -1,9 +1,8 @@
-#include "formats/board_reader.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "formats/board_writer.hpp"
+#include "ktour/boards.hpp"
 #include "support.hpp"
 
 namespace ktour {

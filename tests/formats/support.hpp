@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-#include "formats/verifier.hpp"
+#include "ktour/tours.hpp"
 
 namespace ktour {
 

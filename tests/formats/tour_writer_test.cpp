@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "formats/heat_map.hpp"
+#include "ktour/boards.hpp"
 #include "support.hpp"
 
 namespace ktour {
@@ -19,10 +19,16 @@ Path path_of(const Verdict& verdict) {
 
 std::string listing(TourFormat format, const Board& board, const std::vector<Path>& tours,
                     Piece piece = {}) {
-    const auto writer = make_tour_writer(format, board, piece, Closure::open);
+    const Problem problem{board, piece};
+    const TourLayout lay_out = make_tour_layout(format, problem);
+    TourFrame frame(format, problem);
     std::string out;
-    for (const Path& tour : tours) writer->write(tour, out);
-    writer->finish(out);
+    for (const Path& tour : tours) {
+        std::string record;
+        lay_out(tour, record);
+        frame.add(record, out);
+    }
+    frame.finish(out);
     return out;
 }
 

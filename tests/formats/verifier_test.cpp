@@ -1,4 +1,4 @@
-#include "formats/verifier.hpp"
+#include "ktour/tours.hpp"
 
 #include "support.hpp"
 

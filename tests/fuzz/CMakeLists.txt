@@ -7,13 +7,14 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
 endif()
 
 # The fuzzers get their own instrumented copy, so that other programs link without libFuzzer.
-get_target_property(sources ktour_formats SOURCES)
-get_target_property(source_dir ktour_formats SOURCE_DIR)
+get_target_property(sources ktour SOURCES)
+get_target_property(source_dir ktour SOURCE_DIR)
+list(FILTER sources INCLUDE REGEX "^formats/")
 list(TRANSFORM sources PREPEND ${source_dir}/)
 add_library(ktour_formats_fuzzed STATIC ${sources})
 ktour_compiler_settings(ktour_formats_fuzzed)
 find_package(fmt REQUIRED)
-target_include_directories(ktour_formats_fuzzed PUBLIC ${source_dir}/..)
+target_include_directories(ktour_formats_fuzzed PUBLIC ${source_dir})
 target_link_libraries(ktour_formats_fuzzed PUBLIC ktour PRIVATE fmt::fmt)
 target_compile_options(ktour_formats_fuzzed PUBLIC -fsanitize=fuzzer-no-link,address,undefined
                        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -UNDEBUG)

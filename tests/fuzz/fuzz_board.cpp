@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <sstream>
 
-#include "formats/board_reader.hpp"
-#include "formats/board_writer.hpp"
+#include "ktour/boards.hpp"
 #include "support.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it

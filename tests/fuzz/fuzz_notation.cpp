@@ -1,7 +1,7 @@
 // Any argument is either refused with an Error or gives a value that is in range.
 #include <cstdint>
 
-#include "formats/notation.hpp"
+#include "ktour/boards.hpp"
 #include "support.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <sstream>
 
-#include "formats/verifier.hpp"
+#include "ktour/tours.hpp"
 #include "support.hpp"
 
 namespace ktour {

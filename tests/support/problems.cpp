@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "count/json.hpp"
+#include "count/run.hpp"
 #include "problem/names.hpp"
 
 namespace ktour::test {
@@ -95,27 +95,29 @@ Problem transposed(const Problem& problem) {
     return other;
 }
 
-std::string trace(const Problem& problem) { return to_json(Subject{problem}).dump(); }
+std::string trace(const Problem& problem) { return to_json(problem).dump(); }
 
-Report run_job(const Job& job) {
-    Observer unwatched;
-    return run_count(job, unwatched);
+Report run_job(const Job& job) { return run_count(job.problem, job.options, job.tuning); }
+
+Problem by_start(Problem problem) {
+    problem.breakdown = Breakdown::by_start;
+    return problem;
 }
 
 BigCount count_by(const Problem& problem, Method method, int threads) {
-    Job job{{problem}, {.method = method, .threads = threads}};
-    job.tile_every_chunk = threads % 2 == 0;
+    Job job{problem, {.method = method, .threads = threads}};
+    job.tuning.tile_every_chunk = threads % 2 == 0;
     return run_job(job).answer.value().count;
 }
 
-Tours list_by(const Problem& problem, const Options& options) {
+Tours list_by(const Problem& problem, const Options& options, const Tuning& tuning) {
     Tours tours;
     const auto keep = [&](Tour tour) {
         tours.emplace_back(tour.begin(), tour.end());
         return true;
     };
-    const Result result = for_each_tour(problem, keep, options);
-    if (result.count != std::to_string(tours.size())) {
+    const Report report = run_listing(problem, keep, options, tuning);
+    if (report.answer.value().count != tours.size()) {
         throw Error("a listing's count is not the number of its tours");
     }
     std::ranges::sort(tours);
@@ -153,7 +155,7 @@ Problem random_board_problem(Random& random) {
         Problem problem = random_candidate(random);
         if (problem.board.squares() < least_squares) continue;
         if (may_have_none) return problem;
-        if (!prove(problem, make_question(problem)) && count_by(problem, Method::search, 1) > 0)
+        if (!prove(problem, make_instance(problem)) && count_by(problem, Method::search, 1) > 0)
             return problem;
     }
 }

@@ -4,16 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "count/job.hpp"
+#include "ktour/events.hpp"
+#include "ktour/system.hpp"
+#include "ktour/text.hpp"
+#include "run/big_count.hpp"
 #include "run/random.hpp"
+#include "run/tuning.hpp"
 
 namespace ktour::test {
 
-/// Whether this build has a sanitizer, and runs some ten times slower.
-inline constexpr bool sanitized = KTOUR_SANITIZED != 0;
+/// Whether this build has a sanitizer or no optimisation, and runs some ten times slower.
+inline constexpr bool slow_build = KTOUR_SLOW_BUILD != 0;
 
 /// How many rounds of a property test to run.
-constexpr int rounds(int full) { return sanitized ? full / 5 : full; }
+constexpr int rounds(int full) { return slow_build ? full / 5 : full; }
 
 struct Published {
     Problem problem;
@@ -28,14 +32,23 @@ struct Published {
 /// All of a problem on one line, for a failure's message.
 [[nodiscard]] std::string trace(const Problem& problem);
 
+/// All that goes into a count.
+struct Job {
+    Problem problem;
+    Options options{};
+    Tuning tuning{};
+};
+
 [[nodiscard]] Report run_job(const Job& job);
+[[nodiscard]] Problem by_start(Problem problem);
 /// On an even number of threads the sweep tiles every chunk.
 [[nodiscard]] BigCount count_by(const Problem& problem, Method method, int threads = 2);
 
 using Tours = std::vector<std::vector<Square>>;
 
 /// Sorted.
-[[nodiscard]] Tours list_by(const Problem& problem, const Options& options);
+[[nodiscard]] Tours list_by(const Problem& problem, const Options& options,
+                            const Tuning& tuning = {});
 
 /// Judged by arithmetic on the squares, with no use of the engine.
 [[nodiscard]] bool is_wanted_tour(const Problem& problem, const std::vector<Square>& tour);

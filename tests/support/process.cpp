@@ -51,9 +51,16 @@ Process::Process(const std::string& command, const Folder& folder) {
         KTOUR_DATA};
     std::vector<char*> argv(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-    if (::posix_spawnp(&pid_, "bash", nullptr, nullptr, argv.data(), environ) != 0) {
-        throw std::runtime_error("cannot start bash");
-    }
+    // Tests that run in a shell's background would otherwise pass on its ignored SIGINT.
+    posix_spawnattr_t attributes;
+    sigset_t all;
+    sigfillset(&all);
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setsigdefault(&attributes, &all);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    const int error = ::posix_spawnp(&pid_, "bash", nullptr, &attributes, argv.data(), environ);
+    ::posix_spawnattr_destroy(&attributes);
+    if (error != 0) throw std::runtime_error("cannot start bash");
 }
 
 void Process::wait_for_log(const std::string& text) const {

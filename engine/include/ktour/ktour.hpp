@@ -2,6 +2,9 @@
 //
 // The library has no global state, prints nothing and installs no signal handler. Any number of
 // counts may run at once. Callbacks are called on the thread that called the library.
+//
+// This header is enough to count and to list. The others beside it have the rest: report.hpp,
+// events.hpp, estimate.hpp, shards.hpp, boards.hpp, tours.hpp, text.hpp and system.hpp.
 #pragma once
 
 #include <chrono>
@@ -35,15 +38,35 @@ struct Progress {
     std::optional<Seconds> remaining{};
 };
 
+/// Part `index` of `count`, from 1. A whole count is part 1 of 1.
+struct Shard {
+    static constexpr int max_count = 1'000'000;
+
+    int index = 1;
+    int count = 1;
+    friend bool operator==(const Shard&, const Shard&) = default;
+};
+
+/// The version of the rules that divide a count into tasks and shards.
+enum class Numbering { first = 1, second = 2, latest = second };
+
+/// The instructions that the hot loops are compiled for.
+enum class CpuPath { portable, avx2 };
+
+class Observer;
+
 struct Options {
+    static constexpr int max_threads = 1024;
+    static constexpr int max_split_depth = 1024;
+
     Method method = Method::automatic;
     /// From 1 to 1024. The default is what the caller's TBB arena and CPU quota allow. A
     /// tbb::global_control of the caller's always caps it.
     std::optional<int> threads{};
     /// The branching decisions in each prefix task. With `automatic` it selects the search.
     std::optional<int> split_depth{};
-    /// The sweep's budget in bytes. The default is four fifths of what is available at the start,
-    /// so give each count its own when several large ones run at once.
+    /// The budget in bytes. The default is four fifths of what is available at the start, so give
+    /// each count its own when several large ones run at once.
     std::optional<std::uint64_t> memory{};
     /// Where the sweep may spill. The default is $TMPDIR, or /var/tmp.
     std::filesystem::path scratch{};
@@ -55,6 +78,14 @@ struct Options {
     std::stop_token stop{};
     /// Called many times a second. An exception from it stops the run and is passed on.
     std::function<void(const Progress&)> on_progress{};
+    /// The part to count, for `run_count`; see <ktour/shards.hpp>.
+    Shard shard{};
+    /// The default is the checkpoint's, or else the latest.
+    std::optional<Numbering> numbering{};
+    /// The default is the fastest that this processor has.
+    std::optional<CpuPath> cpu{};
+    /// Told what happens, a failed save included; see <ktour/events.hpp>.
+    Observer* observer = nullptr;
 };
 
 enum class Outcome {

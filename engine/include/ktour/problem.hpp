@@ -82,6 +82,12 @@ enum class Convention {
     distinct,    ///< undirected, and up to the board's rotations and reflections
 };
 
+/// What is wanted beside the total.
+enum class Breakdown {
+    none,
+    by_start,  ///< the numberings that start on each square
+};
+
 /// A given end or a clue fixes the direction, so it goes only with `standard` or `directed`.
 struct Problem {
     Board board;
@@ -90,7 +96,17 @@ struct Problem {
     Convention convention = Convention::standard;
     std::optional<Square> from{};
     std::optional<Square> to{};
+    Breakdown breakdown = Breakdown::none;
     friend bool operator==(const Problem&, const Problem&) = default;
 };
+
+/// Throws Error if the problem contradicts itself or names a square that is not there.
+void check_problem(const Problem& problem);
+
+/// Whether an end or a clue is given, so that numberings are what is counted.
+[[nodiscard]] bool fixes_a_step(const Problem& problem);
+
+/// The problem's convention, with `standard` replaced by what it means here.
+[[nodiscard]] Convention convention_in_effect(const Problem& problem);
 
 }  // namespace ktour

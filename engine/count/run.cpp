@@ -1,0 +1,190 @@
+#include "count/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sweep/budget.hpp"
+
+namespace ktour {
+namespace {
+
+/// The time between two progress reports.
+constexpr Seconds tick = std::chrono::milliseconds(20);
+
+const Options& checked(const Options& options) {
+    const auto check_range = [](const char* what, std::optional<int> value, int least, int most) {
+        if (!value || (*value >= least && *value <= most)) return;
+        throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, *value));
+    };
+    check_range("the number of threads", options.threads, 1, Options::max_threads);
+    check_range("the split depth", options.split_depth, 0, Options::max_split_depth);
+    check_range("the number of shards", options.shard.count, 1, Shard::max_count);
+    check_range("the shard's index", options.shard.index, 1, options.shard.count);
+    check_range("the numbering", static_cast<int>(options.numbering.value_or(Numbering::latest)), 1,
+                static_cast<int>(Numbering::latest));
+    if (options.split_depth && options.method != Method::automatic && !is_search(options.method)) {
+        throw Error("a sweep has no split depth");
+    }
+    if (options.cpu && std::ranges::count(supported_cpu_paths(), *options.cpu) == 0) {
+        throw Error("this processor cannot run the CPU path that was asked for");
+    }
+    if (!options.scratch.empty()) scratch_space(options.scratch);
+    return options;
+}
+
+Observer& observer_of(const Options& options) {
+    // It has no state, so all runs can share it.
+    static Observer nobody;
+    return options.observer != nullptr ? *options.observer : nobody;
+}
+
+}  // namespace
+
+Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
+    : problem(asked),
+      options(checked(given)),
+      tuning(switches),
+      observer(observer_of(given)),
+      supervisor(given.stop, given.time_limit),
+      instance(make_instance(asked)),
+      arena(given.threads ? *given.threads : default_threads(), switches.sharing),
+      checkpoint(asked, given),
+      cpu_at_start_(cpu_seconds()),
+      earlier_wall_(checkpoint.stored().wall),
+      earlier_cpu_(checkpoint.stored().cpu) {
+    const Checkpoint& stored = checkpoint.stored();
+    report.method = stored.method;
+    report.threads = arena.threads();
+    report.cpu_path = options.cpu.value_or(best_cpu_path());
+    report.shard = options.shard;
+    report.numbering = stored.numbering;
+    report.status.phase = Status::Phase::planning;
+    report.status.progress.fraction = stored.fraction;
+}
+
+Bytes Run::budget() const {
+    // A budget beyond what is there would leave the kernel to enforce the limit.
+    return options.memory ? std::min(*options.memory, available_memory()) : default_memory();
+}
+
+void Run::plan(const std::function<void()>& work) {
+    planned = 0;
+    supervisor.run(
+        work, [&] { show({.phase = Status::Phase::planning, .planned = planned}); }, tick);
+}
+
+void Run::keep_planning() {
+    show({.phase = Status::Phase::planning});
+    if (supervisor.poll()) throw Halted();
+}
+
+void Run::begin(Method method, const Terms& terms) {
+    report.method = method;
+    meter_ = ProgressMeter(terms);
+    if (checkpoint.is_new()) {
+        update_times();
+        checkpoint.save(report, nullptr, observer);
+    }
+    report.terms.clear();
+    if (!checkpoint.was_found()) return;
+    const Checkpoint& stored = checkpoint.stored();
+    const std::size_t all = terms.all().size();
+    if (stored.finished.size() > all) checkpoint.refuse("does not fit this count");
+    if (stored.finished.size() < all) checkpoint.check_writable();
+    report.terms = stored.finished;
+    report.status.progress.fraction =
+        std::max(stored.fraction, meter_.share_before(report.terms.size()));
+    observer.resumed(earlier_wall_, stored.finished.size() == all);
+}
+
+void Run::execute(Tasks& tasks) {
+    tasks.announce();
+    show(tasks.status(), tasks.pace());
+    Stopwatch since_shown;
+    const auto show_in_time = [&] {
+        if (since_shown.elapsed() < tick / 2) return;
+        show(tasks.status(), tasks.pace());
+        since_shown = {};
+    };
+    const auto serve = [&] {
+        do {
+            show_in_time();
+        } while (!supervisor.poll() && tasks.serve());
+    };
+    for (;;) {
+        Halt pause(&halt());
+        const auto supervise = [&] {
+            serve();
+            if (checkpoint.save_is_due(tasks.bytes_to_save())) pause.request();
+        };
+        supervisor.run([&] { tasks.run(pause); }, supervise, tasks.patience());
+        // Judged before the next poll, so that work which is done counts however late it is.
+        std::optional<TermResult> result = tasks.result();
+        if (!result) {
+            serve();
+            result = tasks.result();
+        }
+        tasks.tell();
+        show(tasks.status(), tasks.pace());
+        if (result || halt().requested()) tasks.add_costs(report);
+        if (result) return finish_term(std::move(*result));
+        if (pause.requested()) save(&tasks);
+        halt().check();
+    }
+}
+
+void Run::finish_term(TermResult result) {
+    report.terms.push_back(std::move(result));
+    report.status.progress.fraction = meter_.share_before(report.terms.size());
+    checkpoint.forget_current_term();
+    unsaved_terms_ = true;
+    if (checkpoint.save_is_due(0)) save(nullptr);
+}
+
+Report Run::end(const Terms* terms) {
+    if (unsaved_terms_) save(nullptr);
+    std::vector<BigCount> values;
+    for (const TermResult& term : report.terms) {
+        values.push_back(term.value);
+        report.tries += term.tries;
+        report.tasks += term.tasks;
+        report.split_depth = std::max(report.split_depth, term.split_depth);
+    }
+    report.outcome = supervisor.cause();
+    if (terms != nullptr && values.size() == terms->all().size()) {
+        report.outcome = Outcome::complete;
+        if (options.shard.count == 1) report.answer = terms->combine(values);
+    }
+    update_times();
+    report.status.progress.elapsed = report.wall;
+    report.loads = arena.loads();
+    report.longest_chain = supervisor.elapsed() - arena.time_in_use() + arena.longest_chain();
+    return std::move(report);
+}
+
+void Run::show(Status status, Pace pace) {
+    for (const TermResult& finished : report.terms) status.tries += finished.tries;
+    if (status.phase == Status::Phase::planning) {
+        status.progress.fraction = report.status.progress.fraction;
+    } else {
+        meter_.complete(status, report.terms.size(), supervisor.elapsed(), pace);
+    }
+    status.progress.elapsed = earlier_wall_ + supervisor.elapsed();
+    report.status = std::move(status);
+    observer.progress(report.status);
+    if (options.on_progress) options.on_progress(report.status.progress);
+}
+
+void Run::save(const Tasks* tasks) {
+    update_times();
+    if (checkpoint.try_to_save(report, tasks, observer)) unsaved_terms_ = false;
+}
+
+void Run::update_times() {
+    report.wall = earlier_wall_ + supervisor.elapsed();
+    report.cpu = earlier_cpu_ + Seconds(cpu_seconds() - cpu_at_start_);
+}
+
+}  // namespace ktour

@@ -1,0 +1,75 @@
+// One call of the library, from its options to its report: its threads, clocks and checkpoint.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "count/checkpoint.hpp"
+#include "count/method.hpp"
+#include "count/progress.hpp"
+#include "run/arena.hpp"
+#include "run/supervisor.hpp"
+
+namespace ktour {
+
+class EndingTable;
+
+class Run {
+public:
+    /// Checks the problem and the options, and opens the checkpoint if one is named.
+    Run(const Problem& asked, const Options& given, const Tuning& switches);
+
+    const Problem& problem;
+    const Options& options;
+    const Tuning tuning;
+    Observer& observer;
+    Supervisor supervisor;
+    const Instance instance;
+    Arena arena;
+    CheckpointKeeper checkpoint;
+    Report report;
+    /// Planning may say here how far it is, from 0 to 1.
+    std::atomic<double> planned{0};
+    /// Made by the first search that needs it. All terms have one graph, and so share endings.
+    std::shared_ptr<EndingTable> endings;
+
+    [[nodiscard]] const Halt& halt() { return supervisor.halt(); }
+    /// The memory budget, as of now.
+    [[nodiscard]] Bytes budget() const;
+
+    /// Does `work` on a thread of its own, and meanwhile shows that the run is planning. The work
+    /// must not call the observer. Throws Halted if the run is halted before the work is done.
+    void plan(const std::function<void()>& work);
+
+    /// For planning on the calling thread: shows that it goes on, and throws Halted if it must not.
+    void keep_planning();
+
+    /// Takes over the finished terms of the checkpoint, or writes the first one.
+    void begin(Method method, const Terms& terms);
+    /// Runs the current term's tasks, pausing them for each save. Throws Halted, having saved, if
+    /// the run is halted first.
+    void execute(Tasks& tasks);
+    void finish_term(TermResult result);
+    /// Saves what is unsaved, and completes the report. `terms` is null if the run was halted
+    /// before it had a plan.
+    [[nodiscard]] Report end(const Terms* terms);
+
+private:
+    void show(Status status, Pace pace = Pace::steady);
+    void save(const Tasks* tasks);
+    void update_times();
+
+    double cpu_at_start_;
+    Seconds earlier_wall_{0};
+    Seconds earlier_cpu_{0};
+    ProgressMeter meter_;
+    bool unsaved_terms_ = false;
+};
+
+/// `run_count` and `run_listing` with switches for tests and benchmarks.
+[[nodiscard]] Report run_count(const Problem& problem, const Options& options,
+                               const Tuning& tuning);
+Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
+                   const Options& options, const Tuning& tuning);
+
+}  // namespace ktour

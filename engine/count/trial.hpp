@@ -1,0 +1,15 @@
+// Short counts that time this machine, for estimates. They throw Halted if the run is halted.
+#pragma once
+
+#include "count/run.hpp"
+
+namespace ktour {
+
+/// Counts for up to `limit`, with the run's threads and budget.
+[[nodiscard]] Report trial(Run& run, const Problem& problem, Method method, Seconds limit,
+                           Observer* observer = nullptr);
+
+/// The time that the run's threads take for one unit of SweepSize::work.
+[[nodiscard]] Seconds time_per_unit_of_sweep(Run& run);
+
+}  // namespace ktour

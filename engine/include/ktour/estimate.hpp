@@ -1,0 +1,74 @@
+// What a count would cost on this machine, and about what it would give, without making it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ktour/events.hpp"
+
+namespace ktour {
+
+struct SampledCount {
+    /// A mean that reaches this is only known to be at least this.
+    static constexpr double most = 1e287;
+
+    double mean = 0;
+    double standard_error = 0;
+    std::size_t samples = 0;
+};
+
+struct SearchEstimate {
+    double tries = 0;
+    Seconds time{0};
+    double memory = 0;
+};
+
+/// Forecasts, in bytes.
+struct SweepNeeds {
+    /// The least budget in which it runs, spilling all that it can.
+    double least_memory = 0;
+    /// The budget in which it does not spill.
+    double full_memory = 0;
+    /// What it takes under the given budget.
+    double memory = 0;
+    double scratch = 0;
+};
+
+struct SweepEstimate {
+    int frontier = 0;
+    /// Whether the figures come from the sweep's real plan, or only from its frontier.
+    bool planned = false;
+    double counters = 0;
+    Seconds time{0};
+    double budget = 0;
+    SweepNeeds needs{};
+    /// Why it would be refused here, if it would.
+    std::optional<std::string> refusal{};
+};
+
+struct Estimate {
+    /// Unless this is `complete`, the rest is of no use.
+    Outcome outcome = Outcome::complete;
+    int threads = 0;
+    /// With a proof there is nothing else to say.
+    std::optional<Proof> proof{};
+    /// Each is missing where its method cannot take the problem.
+    std::optional<SampledCount> count{};
+    std::optional<SearchEstimate> search{};
+    std::optional<SweepEstimate> sweep{};
+    /// What Method::automatic would take.
+    Method method = Method::automatic;
+};
+
+enum class Effort {
+    quick,     ///< a few seconds
+    thorough,  ///< plans the sweep however long that takes
+};
+
+[[nodiscard]] Estimate estimate(const Problem& problem, const Options& options = {},
+                                Effort effort = Effort::quick);
+
+/// What `ktour estimate --json` prints, without the line's end.
+[[nodiscard]] std::string estimate_json(const Problem& problem, const Estimate& estimate);
+
+}  // namespace ktour

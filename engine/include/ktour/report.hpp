@@ -1,0 +1,102 @@
+// A count with all its details: exact integers, counts by start, checks and costs.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ktour/ktour.hpp"
+
+namespace ktour {
+
+using BigCount = mpz_class;
+using Bytes = std::uint64_t;
+
+/// Thrown when a method cannot do a count with this machine's memory and disk, or at all.
+class OutOfReach : public Error {
+public:
+    using Error::Error;
+};
+
+struct Answer {
+    BigCount count;
+    /// For Breakdown::by_start: row by row, with 0 on holes.
+    std::vector<BigCount> by_start{};
+};
+
+/// A count is one or more terms: smaller counts that are made in turn and then combined.
+struct TermResult {
+    BigCount value;
+    BigCount tries{};
+    std::uint64_t tasks = 0;
+    int split_depth = 0;
+    /// A digest of how the term was divided, which all of its shards share.
+    std::uint64_t fingerprint = 0;
+    /// The residue modulo 2^61 - 1 that a sweep carried beside `value` and found to match.
+    std::optional<std::uint64_t> check{};
+};
+
+/// What one thread did.
+struct WorkerLoad {
+    std::uint64_t tasks = 0;
+    /// How often it took work that another thread had set aside.
+    std::uint64_t steals = 0;
+    Seconds busy{0};
+};
+
+/// The figures of a progress line.
+struct Status {
+    enum class Phase { planning, searching, sweeping };
+
+    Phase phase = Phase::searching;
+    Progress progress{};
+    /// How far the planning is, from 0 to 1, where that can be told.
+    double planned = 0;
+    /// Tasks for a search and legs for a sweep, in the current term.
+    std::uint64_t done = 0;
+    std::uint64_t total = 0;
+    /// Found so far in the current term. Never a result.
+    BigCount tours{};
+    BigCount tries{};
+    double tries_per_second = 0;
+};
+
+struct Report {
+    Outcome outcome = Outcome::stopped;
+    /// Only for a whole count that is complete.
+    std::optional<Answer> answer{};
+    /// It stays `automatic` if a proof settled the count, or if the run stopped before the choice.
+    Method method = Method::automatic;
+    int threads = 0;
+    CpuPath cpu_path = CpuPath::portable;
+    Shard shard{};
+    Numbering numbering = Numbering::latest;
+    /// The finished terms.
+    std::vector<TermResult> terms{};
+    /// Where the run stood at its end.
+    Status status{};
+
+    // These are over all terms, finished or not, and over all runs from the same checkpoint.
+    BigCount tries{};
+    std::uint64_t tasks = 0;
+    int split_depth = 0;
+    Seconds wall{0};
+    Seconds cpu{0};
+
+    // These are of this run alone.
+    std::vector<WorkerLoad> loads{};
+    /// The longest chain of work in which each piece had to wait for the one before.
+    Seconds longest_chain{0};
+    Bytes peak_scratch = 0;
+};
+
+/// As `count`, with the whole report. This one also counts a shard.
+[[nodiscard]] Report run_count(const Problem& problem, const Options& options = {});
+
+/// As `for_each_tour`, with the whole report.
+Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
+                   const Options& options = {});
+
+}  // namespace ktour

@@ -1,0 +1,26 @@
+// Switches that never change a count. Tests use them to reach on small boards what otherwise
+// happens only on large ones, and benchmarks to measure.
+#pragma once
+
+namespace ktour {
+
+/// When a running task gives work away.
+enum class Sharing {
+    when_idle,  ///< as much as idle workers can take
+    always,     ///< all that it can, at every poll, as if there were no end of idle workers
+};
+
+struct Tuning {
+    Sharing sharing = Sharing::when_idle;
+    /// A search looks for a stop and for idle workers after expanding so many nodes. That is about
+    /// a fifth of a millisecond.
+    int nodes_per_poll = 1024;
+    /// A search halts its run at its first poll.
+    bool halt_at_first_poll = false;
+    /// False makes a search walk every ending afresh.
+    bool remember_endings = true;
+    /// A sweep treats small chunks as it does large ones.
+    bool tile_every_chunk = false;
+};
+
+}  // namespace ktour

@@ -1,0 +1,181 @@
+#include "sweep/legs.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+namespace ktour {
+namespace {
+
+/// The touched slots' profiles are tabulated, and there are up to 3 to this power.
+constexpr std::size_t most_touched = 12;
+/// A frontier this small gives too little work to share out, so a leg may touch all of it.
+constexpr int small_frontier = 7;
+
+using Turns = std::set<int>;
+
+/// The turns from `first` up to `last`, and the vertices that they involve.
+struct LegExtent {
+    int first;
+    int last;
+    Turns touched;
+    /// The vertex in each slot. The parity slot, if any, comes after these.
+    std::vector<int> slots;
+
+    [[nodiscard]] int slot_of(int turn) const {
+        return static_cast<int>(std::ranges::find(slots, turn) - slots.begin());
+    }
+};
+
+Slots slots_touched(std::span<const Step> steps) {
+    Slots touched = 0;
+    for (const Step& step : steps) {
+        touched |= slot_bit(step.slot);
+        for (const Exit& exit : step.exits) touched |= slot_bit(exit.slot);
+    }
+    return touched;
+}
+
+/// Puts the middle where the wider half touches the fewest slots, as that makes the smallest tiles.
+void halve(Leg& leg) {
+    const std::span<const Step> steps = leg.steps;
+    int narrowest = max_slots + 1;
+    for (std::size_t middle = 0; middle < steps.size(); ++middle) {
+        const Slots first = slots_touched(steps.first(middle)) | leg.parity;
+        const Slots second = slots_touched(steps.subspan(middle)) | leg.parity;
+        const int wider = std::max(std::popcount(first), std::popcount(second));
+        if (wider >= narrowest) continue;
+        narrowest = wider;
+        leg.middle = middle;
+        leg.tile_slots = {leg.touched & ~first, leg.touched & ~second};
+    }
+}
+
+class LegCutter {
+public:
+    explicit LegCutter(const SweepOrder& plan) : plan_(plan), unseen_(plan.hub()) {
+        for (const Turn& turn : plan.turns) {
+            edges_left_.push_back(turn.edges);
+            odd_left_ += std::ranges::count(turn.onward, true, &Onward::odd);
+        }
+        if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
+    }
+
+    Legs run(const Halt& halt) {
+        Legs legs;
+        std::map<Leg, std::size_t> known;
+        for (LegExtent extent = next_extent(0);;) {
+            Leg leg = take(extent);
+            LegExtent next = next_extent(extent.last);
+            connect(leg, extent, next);
+            const auto [shape, fresh] = known.emplace(leg, legs.shapes.size());
+            if (fresh) legs.shapes.push_back(std::move(leg));
+            legs.sequence.push_back(shape->second);
+            if (extent.first == extent.last) return legs;
+            halt.check();
+            extent = std::move(next);
+        }
+    }
+
+private:
+    // A leg is as many whole phases as touch no more than half of the frontier, or else as much of
+    // one phase as can be tabulated.
+    [[nodiscard]] LegExtent next_extent(int first) const {
+        const auto half =
+            static_cast<std::size_t>(std::max(small_frontier, (plan_.cost.frontier + 1) / 2));
+        // On a wide board the last legs reach no new squares, and would make the largest chunks.
+        const int steps = plan_.cost.frontier > 2 * small_frontier ? most_steps - 1 : most_steps;
+        LegExtent extent{first, first, {}, {}};
+        bool has_whole_phase = false;
+        Turns touched;
+        for (int turn = first; turn < std::min(first + steps, plan_.hub()); ++turn) {
+            touched.insert(turn);
+            for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
+            const bool fits = involved(touched).size() < max_slots;
+            if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
+            const std::size_t active = touched.size() - (turn + 1 - first);
+            if (turn > first && (!fits || active > (has_whole_phase ? half : most_touched))) break;
+            const bool ends_phase =
+                turn + 1 == plan_.hub() || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
+            if (ends_phase || !has_whole_phase) extent = {first, turn + 1, touched, {}};
+            has_whole_phase = has_whole_phase || ends_phase;
+        }
+        const Turns all = involved(extent.touched);
+        extent.slots.assign(all.begin(), all.end());
+        std::ranges::sort(extent.slots, {}, [&](int turn) { return plan_.turns[turn].across; });
+        return extent;
+    }
+
+    [[nodiscard]] Turns involved(Turns touched) const {
+        touched.insert(frontier_.begin(), frontier_.end());
+        return touched;
+    }
+
+    Leg take(const LegExtent& extent) {
+        Leg leg;
+        for (const int turn : extent.slots) {
+            const Slots bit = slot_bit(extent.slot_of(turn));
+            if (extent.touched.contains(turn)) leg.touched |= bit;
+            if (plan_.turns[turn].colour == Colour::dark) leg.dark |= bit;
+        }
+        if (plan_.needs_odd) leg.parity = slot_bit(static_cast<int>(extent.slots.size()));
+        leg.touched |= leg.parity;
+        for (int turn = extent.first; turn < extent.last; ++turn) {
+            leg.steps.push_back(retire(turn, extent, leg.parity));
+        }
+        halve(leg);
+        return leg;
+    }
+
+    Step retire(int turn, const LegExtent& extent, Slots parity) {
+        Step step;
+        step.slot = extent.slot_of(turn);
+        if (frontier_.erase(turn) == 0) --unseen_;
+
+        for (const Onward edge : plan_.turns[turn].onward) {
+            const int slot = extent.slot_of(edge.to);
+            step.exits.push_back({slot, edge.odd});
+            if (frontier_.insert(edge.to).second) --unseen_;
+            const int left = --edges_left_[edge.to];
+            if (left < 2) (left == 0 ? step.need_two : step.need_one) |= slot_bit(slot);
+            if (edge.odd && --odd_left_ == 0) step.need_two |= parity;
+        }
+        if (unseen_ == 0) {
+            step.all_left = parity;
+            for (const int left : frontier_) *step.all_left |= slot_bit(extent.slot_of(left));
+        }
+        return step;
+    }
+
+    void connect(Leg& leg, const LegExtent& extent, const LegExtent& next) const {
+        const auto slot_map = [&](const auto& image) {
+            SlotMap map;
+            map.fill(retired);
+            for (const int turn : frontier_) {
+                map[extent.slot_of(turn)] = static_cast<std::uint8_t>(next.slot_of(image(turn)));
+            }
+            map[extent.slots.size()] = static_cast<std::uint8_t>(next.slots.size());
+            return map;
+        };
+        leg.carried = slot_map([](int turn) { return turn; });
+        const int mirror = extent.first < extent.last ? plan_.turns[extent.last - 1].mirror : -1;
+        if (mirror < 0) return;
+        const auto image = [&](int turn) { return plan_.mirrors[mirror][turn]; };
+        if (std::ranges::all_of(frontier_, [&](int t) { return frontier_.contains(image(t)); })) {
+            leg.mirrored = slot_map(image);
+        }
+    }
+
+    const SweepOrder& plan_;
+    Turns frontier_;
+    std::vector<int> edges_left_;
+    std::ptrdiff_t odd_left_ = 0;
+    int unseen_;
+};
+
+}  // namespace
+
+Legs cut_into_legs(const SweepOrder& order, const Halt& halt) { return LegCutter(order).run(halt); }
+
+}  // namespace ktour

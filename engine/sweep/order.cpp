@@ -1,0 +1,142 @@
+#include "sweep/order.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "problem/square_orders.hpp"
+#include "sweep/profile.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr RoughCost too_wide{max_slots + 1, endless, endless, endless, endless};
+
+/// Returns each vertex's turn.
+std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const MoveGraph& moves,
+                            const SquareOrder& order, const Halt& halt) {
+    std::vector<int> turn_of(graph.size + 1, -1);
+    for (const OrderedSquare& entry : order) {
+        int& turn = turn_of[graph.vertex_of[entry.square]];
+        if (turn >= 0) continue;
+        turn = static_cast<int>(plan.turns.size());
+        plan.turns.push_back({{}, 0, entry.phase, entry.across, moves.colour(entry.square)});
+    }
+    turn_of[graph.hub()] = graph.size;
+    plan.turns.emplace_back();
+    for (const Edge& edge : graph.edges) {
+        halt.check();
+        const auto [first, second] = std::minmax(turn_of[edge.a], turn_of[edge.b]);
+        if (first == second) continue;
+        plan.turns[first].onward.push_back({second, edge.odd});
+        ++plan.turns[first].edges;
+        ++plan.turns[second].edges;
+    }
+    for (Turn& turn : plan.turns) std::ranges::sort(turn.onward);
+    return turn_of;
+}
+
+/// Marks the turns after which the vertices left, and the edges among them, are their own image.
+/// That saves work only where the phases are their own images too.
+void mark_mirror(SweepOrder& plan, std::vector<int> image) {
+    int last_unmatched = -1;
+    for (int turn = 0; turn < plan.hub(); ++turn) {
+        for (const Onward edge : plan.turns[turn].onward) {
+            const auto [first, second] = std::minmax(image[turn], image[edge.to]);
+            if (!std::ranges::binary_search(plan.turns[first].onward, Onward{second, edge.odd})) {
+                last_unmatched = turn;
+            }
+        }
+    }
+    int reach = -1;
+    for (int turn = 0; turn + 1 < plan.hub(); ++turn) {
+        reach = std::max(reach, image[turn]);
+        const bool keeps_phase = plan.turns[image[turn]].phase == plan.turns[turn].phase;
+        if (reach == turn && turn >= last_unmatched && keeps_phase) {
+            plan.turns[turn].mirror = static_cast<int>(plan.mirrors.size());
+        }
+    }
+    plan.mirrors.push_back(std::move(image));
+}
+
+void use_symmetries(SweepOrder& plan, const MoveGraph& moves, const std::vector<int>& turn_of,
+                    const Halt& halt) {
+    for (const Symmetry& symmetry : std::span(moves.symmetries()).subspan(1)) {
+        std::vector<int> image(plan.turns.size(), plan.hub());
+        for (SquareId square = 0; square < moves.size(); ++square) {
+            image[turn_of[square]] = turn_of[symmetry[square]];
+        }
+        halt.check();
+        mark_mirror(plan, std::move(image));
+    }
+}
+
+/// Adds one layer: every mix of the degrees that each frontier vertex could have.
+void add_layer(RoughCost& cost, const SweepOrder& plan, const std::vector<int>& frontier,
+               const std::vector<int>& seen, double share) {
+    std::array<double, max_slots + 2> with_ends{1};
+    int most_ends = 0;
+    for (const int turn : frontier) {
+        const int least = 2 - (plan.turns[turn].edges - seen[turn]);
+        const double even = (least <= 0 ? 1 : 0) + (seen[turn] >= 2 ? 1 : 0);
+        const double odd = least <= 1 ? 1 : 0;
+        for (int k = ++most_ends; k >= 0; --k) {
+            with_ends[k] = with_ends[k] * even + (k > 0 ? with_ends[k - 1] * odd : 0);
+        }
+    }
+    double counters = 0;
+    double profiles = 0;
+    double pairings = share;
+    for (int k = 0; k <= most_ends; k += 2) {
+        counters += with_ends[k] * pairings;
+        profiles += with_ends[k] * share;
+        pairings *= k + 1;
+    }
+    cost.counters += counters;
+    cost.profiles += profiles;
+    cost.peak_counters = std::max(cost.peak_counters, counters);
+    cost.peak_profiles = std::max(cost.peak_profiles, profiles);
+}
+
+RoughCost rough_cost(const SweepOrder& plan, const Halt& halt) {
+    RoughCost cost;
+    std::vector<int> seen(plan.turns.size());
+    std::vector<int> frontier;
+    int last_fold = -max_slots;
+    for (int turn = 0; turn < plan.hub(); ++turn) {
+        halt.check();
+        std::erase(frontier, turn);
+        for (const Onward edge : plan.turns[turn].onward) {
+            if (seen[edge.to]++ == 0) frontier.push_back(edge.to);
+        }
+        cost.frontier = std::max(cost.frontier, static_cast<int>(frontier.size()));
+        if (cost.frontier > max_slots) return too_wide;
+        // The two colours must have equally many moves, which about a quarter of the mixes do.
+        const bool halved = turn - last_fold <= max_slots / 4;
+        add_layer(cost, plan, frontier, seen, halved ? 0.125 : 0.25);
+        if (plan.turns[turn].mirror >= 0) last_fold = turn;
+    }
+    return cost;
+}
+
+}  // namespace
+
+SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
+    SweepOrder best;
+    best.cost = too_wide;
+    for (int kind = 0; kind < square_order_kinds; ++kind) {
+        // Laying out a huge board just to find that out would take minutes.
+        if (mean_line(moves, kind) > 4 * max_slots) continue;
+        SweepOrder plan;
+        plan.needs_odd = graph.needs_odd;
+        const std::vector<int> turn_of =
+            take_turns(plan, graph, moves, square_order(moves, kind), halt);
+        if (graph.is_board) use_symmetries(plan, moves, turn_of, halt);
+        plan.cost = rough_cost(plan, halt);
+        // A later order must be clearly better, so that rounding never decides.
+        if (plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
+    }
+    return best;
+}
+
+}  // namespace ktour
