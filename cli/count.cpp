@@ -14,7 +14,7 @@ ExitCode count_command(const Arguments& arguments, Log& log) {
     const Problem problem = problem_of(arguments);
     const GridFormat format = grid_format(arguments, problem);
     Reporter reporter(log, arguments, problem, "Counting");
-    const Options options = watched_options(arguments, reporter);
+    const Options options = watched_options(arguments, problem.board, reporter);
     const Report report = run_count(problem, options);
     reporter.close(report);
 

@@ -19,6 +19,10 @@ std::string count_words(const std::optional<SampledCount>& count) {
     if (!count)
         return fmt::format("no estimate: sampling takes at most {} squares", max_search_squares);
     if (count->mean == 0) return fmt::format("no estimate: {} samples met no tour", count->samples);
+    if (!count->is_reliable) {
+        return fmt::format("no estimate: too few of {} samples met the typical tours",
+                           count->samples);
+    }
     if (count->mean >= SampledCount::most) return "an estimate: more than 1e+280";
     return fmt::format(
         "about {:.3g} +/- {:.1g} (an estimate, with its standard error over {} samples)",
@@ -31,27 +35,52 @@ std::string search_words(const std::optional<SearchEstimate>& search) {
                        size_text(search->memory), search->tries);
 }
 
+constexpr std::string_view next_line = "\n        ";
+constexpr std::string_view unplanned =
+    "cannot tell its time or memory without a plan, which --thorough makes";
+
+std::string refusal_words(const std::optional<std::string>& refusal) {
+    return refusal ? fmt::format("{}out of reach here: {}", next_line, *refusal) : "";
+}
+
 std::string sweep_words(const std::optional<SweepEstimate>& sweep) {
     if (!sweep) return "cannot use clues";
-    std::string words;
-    if (std::isfinite(sweep->counters)) {
-        const SweepNeeds& needs = sweep->needs;
-        words = fmt::format("about {} and {} of memory", time_text(sweep->time.count()),
-                            size_text(needs.memory));
-        if (needs.scratch > 0) {
-            words += fmt::format(
-                ", with {} of scratch space\n        memory: at least {}; {} to do without scratch "
-                "space",
-                size_text(needs.scratch), size_text(needs.least_memory),
-                size_text(needs.full_memory));
-        }
-        words += fmt::format(
-            "\n        {:.2g} counters on a frontier of {}, {}", sweep->counters, sweep->frontier,
-            sweep->planned ? "from its plan" : "a rough guess; --thorough plans it");
+    if (!std::isfinite(sweep->counters)) return "too wide" + refusal_words(sweep->refusal);
+    if (!sweep->planned) {
+        return fmt::format("{}{}very roughly {:.1g} counters on a frontier of {}{}", unplanned,
+                           next_line, sweep->counters, sweep->frontier,
+                           refusal_words(sweep->refusal));
     }
-    if (sweep->refusal)
-        words += (words.empty() ? "" : "\n        ") + ("out of reach here: " + *sweep->refusal);
-    return words;
+    const SweepNeeds& needs = sweep->needs;
+    std::string words = fmt::format("about {} and up to {} of memory",
+                                    time_text(sweep->time.count()), size_text(needs.memory));
+    if (needs.scratch > 0) {
+        words += fmt::format(
+            ", with {} of scratch space{}memory: at least {}; {} to do without scratch space",
+            size_text(needs.scratch), next_line, size_text(needs.least_memory),
+            size_text(needs.full_memory));
+    }
+    return words + fmt::format("{}{:.2g} counters on a frontier of {}, from its plan{}", next_line,
+                               sweep->counters, sweep->frontier, refusal_words(sweep->refusal));
+}
+
+std::string halves_words(const std::optional<HalvesEstimate>& halves, int shards) {
+    if (!halves) return "do not apply";
+    std::string words(unplanned);
+    if (halves->planned) {
+        words = fmt::format("about {} and up to {} of memory", time_text(halves->time.count()),
+                            size_text(halves->memory));
+        if (halves->scratch > 0)
+            words += ", with up to " + size_text(halves->scratch) + " of scratch space";
+    }
+    words += fmt::format("{}{} across a cut of {}", next_line, counted(halves->slices, "slice"),
+                         halves->cut);
+    if (halves->planned && shards > 1) {
+        words += fmt::format("{}in {} shards: {} for the base, and then {} for the slowest",
+                             next_line, shards, time_text(halves->base_time.count()),
+                             time_text(halves->slowest_shard.count()));
+    }
+    return words + refusal_words(halves->refusal);
 }
 
 std::string estimate_text(const Estimate& estimate) {
@@ -59,10 +88,15 @@ std::string estimate_text(const Estimate& estimate) {
         return fmt::format("count:  exactly {}, at no cost: {}\n", estimate.proof->tours,
                            estimate.proof->reason);
     }
+    const std::string count =
+        estimate.exact ? "exactly " + estimate.exact->get_str() + ", since a sweep was quick"
+                       : count_words(estimate.count);
     return fmt::format(
-        "count:  {}\nsearch: {}\nsweep:  {}\nauto:   takes the {}; times are for {} here\n",
-        count_words(estimate.count), search_words(estimate.search), sweep_words(estimate.sweep),
-        name(estimate.method), counted(estimate.threads, "thread"));
+        "count:  {}\nsearch: {}\nsweep:  {}\nhalves: {}\nauto:   takes the {}; times are for {} at "
+        "this machine's speed\n",
+        count, search_words(estimate.search), sweep_words(estimate.sweep),
+        halves_words(estimate.halves, estimate.shards), name(estimate.method),
+        counted(estimate.threads, "thread"));
 }
 
 }  // namespace
@@ -70,7 +104,7 @@ std::string estimate_text(const Estimate& estimate) {
 ExitCode estimate_command(const Arguments& arguments, Log& log) {
     const Problem problem = problem_of(arguments);
     Reporter reporter(log, arguments, problem, "Estimating");
-    const Estimate result = estimate(problem, watched_options(arguments, reporter),
+    const Estimate result = estimate(problem, watched_options(arguments, problem.board, reporter),
                                      arguments.has("thorough") ? Effort::thorough : Effort::quick);
     reporter.open();
     log.clear_bar();

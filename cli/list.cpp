@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
+#include "ktour/text.hpp"
 #include "ktour/tours.hpp"
 #include "output.hpp"
 #include "problem_arguments.hpp"
@@ -13,9 +14,11 @@ namespace ktour::cli {
 ExitCode list_command(const Arguments& arguments, Log& log) try {
     const Problem problem = problem_of(arguments);
     Reporter reporter(log, arguments, problem, "Listing");
-    const Options options = watched_options(arguments, reporter);
-    if (options.method == Method::sweep) {
-        throw Error("--method sweep counts tours without meeting them, so it cannot list them");
+    const Options options = watched_options(arguments, problem.board, reporter);
+    if (options.method == Method::sweep || options.method == Method::halves) {
+        throw Error(
+            fmt::format("--method {} counts tours without meeting them, so it cannot list them",
+                        name(options.method)));
     }
     arguments.refuse_both("format", "json");
     const auto format = arguments.has("json") ? TourFormat::json

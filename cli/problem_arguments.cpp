@@ -78,9 +78,11 @@ Options options_from(const Arguments& arguments) {
     options.method = static_cast<Method>(arguments.choice("method"));
     options.threads = arguments.get("threads", int_parser(1, Options::max_threads));
     options.split_depth = arguments.get("split-depth", int_parser(0, Options::max_split_depth));
-    if (options.split_depth && options.method == Method::sweep) {
-        throw Error(
-            "--split-depth and --method sweep contradict each other: only a search is split");
+    if (options.split_depth &&
+        (options.method == Method::sweep || options.method == Method::halves)) {
+        throw Error(fmt::format(
+            "--split-depth and --method {} contradict each other: only a search is split",
+            name(options.method)));
     }
     options.memory = arguments.get("memory", parse_size);
     options.scratch = arguments.text("scratch").value_or("");
@@ -91,6 +93,10 @@ Options options_from(const Arguments& arguments) {
     }
     options.time_limit = arguments.get("time-limit", parse_time);
     options.shard = arguments.get("shard", parse_shard).value_or(Shard{});
+    if (const auto shards = arguments.get("shards", int_parser(1, Shard::max_count)))
+        options.shard.count = *shards;
+    options.base_folder = arguments.text("base-dir").value_or("");
+    options.rechecks = arguments.get("recheck", int_parser(1, Shard::max_count)).value_or(0);
     const auto latest = static_cast<int>(Numbering::latest);
     if (const auto number = arguments.get("numbering", int_parser(1, latest))) {
         options.numbering = static_cast<Numbering>(*number);
@@ -102,8 +108,11 @@ Problem problem_of(const Arguments& arguments) {
     return problem_of(arguments, board_of(arguments));
 }
 
-Options watched_options(const Arguments& arguments, Observer& observer) {
+Options watched_options(const Arguments& arguments, const Board& board, Observer& observer) {
     Options options = options_from(arguments);
+    options.slice_on = arguments.get("slice-on", [&](std::string_view text) {
+        return text == "none" ? std::vector<Square>() : parse_squares(text, board);
+    });
     options.stop = stop_on_signal();
     options.observer = &observer;
     return options;

@@ -18,6 +18,7 @@ namespace ktour::cli {
 
 /// The same options, for a run that signals stop and that `observer` watches. Call it only after
 /// the board is read: until then, from a terminal perhaps, Ctrl-C should simply end the program.
-[[nodiscard]] Options watched_options(const Arguments& arguments, Observer& observer);
+[[nodiscard]] Options watched_options(const Arguments& arguments, const Board& board,
+                                      Observer& observer);
 
 }  // namespace ktour::cli

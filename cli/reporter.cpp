@@ -35,7 +35,8 @@ std::string figures(const Status& status, Length length) {
             status.planned > 0 ? fmt::format(" ({:.0f}% planned)", 100 * status.planned) : "";
         return fmt::format("{1:.1f}%{0}planning{2}{0}{3}", gap, percent, planned, elapsed);
     }
-    std::string work = fmt::format("{}/{} legs", status.done, status.total);
+    std::string work = fmt::format("{}/{} {}", status.done, status.total,
+                                   status.phase == Status::Phase::slicing ? "slices" : "legs");
     if (status.phase == Status::Phase::searching) {
         work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, status.total,
                            brief ? short_number(status.tours.get_d()) : grouped(status.tours),
@@ -152,6 +153,27 @@ void Reporter::sweep_begins(const SweepSetup& setup) {
         say(fmt::format("Layers will spill: about {} of scratch space in '{}'",
                         size_text(setup.scratch), setup.scratch_folder.string()));
     }
+}
+
+void Reporter::halves_begin(const HalvesSetup& setup) {
+    worked_ = true;
+    std::string squares;
+    for (const Square square : setup.sliced_on)
+        squares += " " + chess_name(square, problem_.board.rows());
+    say(fmt::format("Halves: {}, a cut of {}, {}{}{}; a budget of {}",
+                    counted(setup.threads, "thread"), setup.cut,
+                    setup.slices == setup.all_slices ? "" : fmt::format("{} of ", setup.slices),
+                    counted(setup.all_slices, "slice"), squares.empty() ? "" : " on" + squares,
+                    size_text(setup.budget)));
+    if (setup.base_is_stored) say("The base, from which the slices start, is read from its file");
+}
+
+void Reporter::slice_done(const SliceCount& slice, bool rechecked) {
+    const std::string line =
+        fmt::format("Slice {}: {} x {}", slice.pattern.empty() ? "of all" : slice.pattern,
+                    slice.times, grouped(slice.count));
+    if (rechecked) return log_.info(line + ", and its mirror image agrees");
+    log_.detail(line);
 }
 
 void Reporter::progress(const Status& status) {

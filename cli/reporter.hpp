@@ -34,6 +34,8 @@ public:
     void term_begins(std::size_t index, std::size_t terms, const std::string& label) override;
     void search_begins(const SearchSetup& setup) override;
     void sweep_begins(const SweepSetup& setup) override;
+    void halves_begin(const HalvesSetup& setup) override;
+    void slice_done(const SliceCount& slice, bool rechecked) override;
     void progress(const Status& status) override;
     void start_done(Square start, const BigCount& tours, const BigCount& tries) override;
     void saved(Bytes size, Seconds took) override;

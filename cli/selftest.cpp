@@ -22,9 +22,9 @@ struct PublishedCount {
 std::vector<PublishedCount> published_counts() {
     using enum Closure;
     using enum Convention;
-    const std::vector all{Method::naive, Method::search, Method::sweep};
-    const std::vector both{Method::search, Method::sweep};
-    const std::vector sweep{Method::sweep};
+    const std::vector all{Method::naive, Method::search, Method::sweep, Method::halves};
+    const std::vector fast{Method::search, Method::sweep, Method::halves};
+    const std::vector sweeps{Method::sweep, Method::halves};
     constexpr Piece knight;
     constexpr Piece wazir{0, 1};
     return {
@@ -34,19 +34,19 @@ std::vector<PublishedCount> published_counts() {
         {{Board(4, 5), knight, open, distinct}, "22", "A328341", all},
         {{Board(5, 5), knight, open, directed, Square{0, 0}}, "304", "A165134", all},
         {{Board(4, 4), wazir, closed}, "6", "A003763", all},
-        {{Board(5, 7), knight, open, undirected}, "622868", "A083386", both},
-        {{Board(5, 8), knight, open, undirected}, "18061054", "A083386", both},
-        {{Board(6, 6)}, "6637920", "A165134", both},
-        {{Board(6, 6), knight, closed, distinct}, "1245", "Jelliss", both},
-        {{Board(6, 7), knight, closed}, "1067638", "A392000", both},
-        {{Board(3, 22), knight, closed}, "14060048", "A070030", both},
-        {{Board(6, 6), wazir, closed}, "1072", "A003763", both},
-        {{Board(7, 8), knight, closed}, "34524432316", "A193054", sweep},
-        {{Board(4, 25), knight, open, distinct}, "15022847233751804", "A328341", sweep},
+        {{Board(5, 7), knight, open, undirected}, "622868", "A083386", fast},
+        {{Board(5, 8), knight, open, undirected}, "18061054", "A083386", fast},
+        {{Board(6, 6)}, "6637920", "A165134", fast},
+        {{Board(6, 6), knight, closed, distinct}, "1245", "Jelliss", fast},
+        {{Board(6, 7), knight, closed}, "1067638", "A392000", fast},
+        {{Board(3, 22), knight, closed}, "14060048", "A070030", fast},
+        {{Board(6, 6), wazir, closed}, "1072", "A003763", fast},
+        {{Board(7, 8), knight, closed}, "34524432316", "A193054", sweeps},
+        {{Board(4, 25), knight, open, distinct}, "15022847233751804", "A328341", sweeps},
         {{Board(5, 40), knight, closed},
          "772473271844923268504474277422663237674924998",
          "A175855",
-         sweep},
+         sweeps},
     };
 }
 
@@ -59,9 +59,10 @@ ExitCode selftest_command(const Arguments& arguments, Log& log) {
     int failed = 0;
     for (const PublishedCount& published : published_counts()) {
         for (const Method method : published.methods) {
-            // Only the search has code for particular processors.
-            for (const CpuPath cpu : method == Method::search ? supported_cpu_paths()
-                                                              : std::vector{CpuPath::portable}) {
+            // Only the search and the join of the halves have code for particular processors.
+            for (const CpuPath cpu : method == Method::search || method == Method::halves
+                                         ? supported_cpu_paths()
+                                         : std::vector{CpuPath::portable}) {
                 Options options = options_from(arguments);
                 options.method = method;
                 options.cpu = cpu;

@@ -99,7 +99,9 @@ void log_costs(Log& log, const Report& report) {
     for (const TermResult& term : report.terms) {
         if (term.check) residues += fmt::format("{}{}", residues.empty() ? "" : ", ", *term.check);
     }
-    if (!residues.empty()) {
+    if (!residues.empty() && report.method == Method::halves) {
+        log.info("Check passed: every block that was joined agrees with its residue modulo 2^61-1");
+    } else if (!residues.empty()) {
         log.info("Check passed: the residue modulo 2^61-1, carried beside the counters, agrees: " +
                  residues);
     }

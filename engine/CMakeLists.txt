@@ -20,7 +20,9 @@ add_library(ktour STATIC ${build_info}
   count/listing.cpp count/merge.cpp count/methods.cpp count/plan.cpp count/progress.cpp
   count/run.cpp count/search_estimate.cpp count/search_json.cpp count/search_method.cpp
   count/search_tasks.cpp count/shard_record.cpp count/sweep_method.cpp count/terms.cpp
-  count/trial.cpp
+  count/halves_estimate.cpp count/halves_method.cpp count/trial.cpp
+  halves/base.cpp halves/base_maker.cpp halves/block_join.cpp halves/cut.cpp halves/fitting.cpp
+  halves/half_order.cpp halves/halves.cpp halves/join.cpp halves/slices.cpp
   legacy/numbering_1.cpp
   problem/board.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
   problem/proofs.cpp problem/square_orders.cpp
@@ -32,7 +34,7 @@ add_library(ktour STATIC ${build_info}
   sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/cycle_graph.cpp sweep/layer.cpp
   sweep/leg_table.cpp sweep/legs.cpp sweep/order.cpp sweep/pairings.cpp sweep/plan.cpp
   sweep/profile_passes.cpp sweep/profile_set.cpp sweep/store.cpp sweep/sweep.cpp
-  sweep/symmetric_tours.cpp)
+  sweep/memory.cpp sweep/stored_blocks.cpp sweep/symmetric_tours.cpp)
 add_library(ktour::ktour ALIAS ktour)
 add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)
@@ -49,6 +51,7 @@ target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp
+                              halves/block_join.cpp halves/join.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()
 if(KTOUR_SANITIZE STREQUAL "thread")

@@ -32,8 +32,9 @@ ktour_test_program(engine_tests
           engine/listing_test.cpp engine/published_test.cpp engine/search_test.cpp
           engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
           engine/spill_test.cpp engine/sweep_test.cpp engine/buffers_test.cpp
-          engine/ending_table_test.cpp engine/stealing_test.cpp engine/progress_test.cpp
-  SUITES Published Agreement Api Checkpoint Listing Search Shard Spill Stealing Sweep BlockEdits)
+          engine/ending_table_test.cpp engine/stealing_test.cpp
+          engine/progress_test.cpp engine/halves_test.cpp
+  SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/input_test.cpp cli/interruption_test.cpp

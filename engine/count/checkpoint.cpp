@@ -14,10 +14,6 @@ constexpr double work_per_save = 12;
 /// A smaller save says nothing about the disk's speed.
 constexpr Bytes large_save = 64 << 20;
 
-std::uint64_t digest_from(const Json& json) {
-    return std::stoull(json.get<std::string>(), nullptr, 16);
-}
-
 Json to_json(const TermResult& term) {
     Json json;
     json["value"] = term.value.get_str();
@@ -26,6 +22,7 @@ Json to_json(const TermResult& term) {
     json["split_depth"] = term.split_depth;
     json["plan"] = hex(term.fingerprint);
     if (term.check) json["residue"] = *term.check;
+    if (!term.slices.empty()) json.update(slices_json(term));
     return json;
 }
 
@@ -34,6 +31,12 @@ TermResult term_result_from(const Json& json) {
                     number_from(json.at("tasks")), int_from(json.at("split_depth")),
                     digest_from(json.at("plan"))};
     if (json.contains("residue")) term.check = number_from(json.at("residue"));
+    if (!json.contains("slices")) return term;
+    for (const Json& square : json.at("sliced_on")) term.sliced_on.push_back(square_from(square));
+    for (const Json& slice : json.at("slices")) {
+        term.slices.push_back({slice.at("pattern").get<std::string>(), int_from(slice.at("times")),
+                               count_from(slice.at("count"))});
+    }
     return term;
 }
 

@@ -25,6 +25,17 @@ void count_terms(Run& run, Plan& plan) {
     }
 }
 
+/// False if the plan has changed to another method, which is still to be tried.
+bool try_to_count(Run& run, Plan& plan) {
+    try {
+        count_terms(run, plan);
+        return true;
+    } catch (const OutOfReach& error) {
+        if (!plan.fall_back(error.what())) throw;
+        return false;
+    }
+}
+
 Result result_of(const Report& report) {
     Result result{.outcome = report.outcome, .method = report.method};
     if (report.answer) result.count = report.answer->count.get_str();
@@ -38,11 +49,7 @@ Report run_count(const Problem& problem, const Options& options, const Tuning& t
     std::optional<Plan> plan;
     try {
         plan.emplace(run);
-        try {
-            count_terms(run, *plan);
-        } catch (const OutOfReach& error) {
-            if (!plan->fall_back(error.what())) throw;
-            count_terms(run, *plan);
+        while (!try_to_count(run, *plan)) {
         }
     } catch (const Halted&) {
         return run.end(nullptr);

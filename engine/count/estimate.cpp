@@ -1,6 +1,7 @@
 #include "ktour/estimate.hpp"
 
 #include "count/plan.hpp"
+#include "count/trial.hpp"
 #include "ktour/text.hpp"
 
 namespace ktour {
@@ -22,7 +23,18 @@ void fill(Run& run, Effort effort, Estimate& result) {
         term->estimate(terms, effort, result);
     };
     if (run.instance.graph->size() <= max_search_squares) estimate_by(Method::search);
-    if (run.instance.shape != Shape::numberings) estimate_by(Method::sweep);
+    if (run.instance.shape == Shape::numberings) return;
+    estimate_by(Method::sweep);
+    const std::optional<SweepEstimate> sweep = result.sweep;
+    estimate_by(Method::halves);
+    // A board with no room for two halves is swept whole, and gave that estimate a second time.
+    result.sweep = sweep;
+
+    constexpr Seconds quick_count = std::chrono::seconds(10);
+    const bool sampled = result.count && result.count->is_reliable && result.count->mean > 0;
+    if (sampled || !sweep->planned || sweep->refusal || sweep->time > quick_count) return;
+    if (const auto answer = trial(run, run.problem, Method::sweep, quick_count).answer)
+        result.exact = answer->count;
 }
 
 }  // namespace
@@ -32,8 +44,11 @@ Estimate estimate(const Problem& problem, const Options& options, Effort effort)
     free.method = Method::automatic;
     free.split_depth.reset();
     free.checkpoint.clear();
+    const int threads = options.threads.value_or(default_threads());
+    if (threads <= Options::max_threads) free.threads = std::min(threads, default_threads());
     Run run(problem, free, {});
-    Estimate result{.threads = run.arena.threads()};
+    run.forecast_threads = threads;
+    Estimate result{.threads = threads, .shards = options.shard.count};
     try {
         fill(run, effort, result);
     } catch (const Halted&) {
@@ -54,10 +69,15 @@ std::string estimate_json(const Problem& problem, const Estimate& estimate) {
         json["count"] = std::to_string(proof->tours);
         json["reason"] = proof->reason;
     }
+    if (estimate.exact) {
+        json["complete"] = true;
+        json["count"] = estimate.exact->get_str();
+    }
     if (const auto& count = estimate.count) {
         json["estimate"] = {{"mean", count->mean},
                             {"standard_error", count->standard_error},
-                            {"samples", count->samples}};
+                            {"samples", count->samples},
+                            {"reliable", count->is_reliable}};
     }
     if (const auto& search = estimate.search) {
         json["search"] = {{"seconds", search->time.count()},
@@ -75,6 +95,20 @@ std::string estimate_json(const Problem& problem, const Estimate& estimate) {
                          {"planned", sweep->planned},
                          {"in_reach", !sweep->refusal}};
     }
+    if (const auto& halves = estimate.halves) {
+        json["halves"] = {{"cut", halves->cut},
+                          {"slices", halves->slices},
+                          {"planned", halves->planned},
+                          {"in_reach", !halves->refusal}};
+        if (halves->planned) {
+            json["halves"].update({{"seconds", halves->time.count()},
+                                   {"base_seconds", halves->base_time.count()},
+                                   {"slowest_shard_seconds", halves->slowest_shard.count()},
+                                   {"memory", halves->memory},
+                                   {"scratch", halves->scratch}});
+        }
+    }
+    json["shards"] = estimate.shards;
     add_build(json, best_cpu_path());
     return json.dump();
 }

@@ -18,8 +18,6 @@ Json end_json(const std::optional<Square>& end) {
     return end ? Json::array({end->row, end->col}) : Json();
 }
 
-Square square_from(const Json& json) { return {int_from(json.at(0)), int_from(json.at(1))}; }
-
 std::optional<Square> end_from(const Json& json) {
     return json.is_null() ? std::nullopt : std::optional(square_from(json));
 }
@@ -68,6 +66,22 @@ Problem problem_from(const Json& json) {
     problem.to = end_from(json.at("to"));
     if (json.at("by_start").get<bool>()) problem.breakdown = Breakdown::by_start;
     return problem;
+}
+
+Square square_from(const Json& json) { return {int_from(json.at(0)), int_from(json.at(1))}; }
+
+std::uint64_t digest_from(const Json& json) {
+    return std::stoull(json.get<std::string>(), nullptr, 16);
+}
+
+Json slices_json(const TermResult& term) {
+    Json json{{"sliced_on", Json::array()}, {"slices", Json::array()}};
+    for (const Square square : term.sliced_on) json["sliced_on"].push_back(end_json(square));
+    for (const SliceCount& slice : term.slices) {
+        json["slices"].push_back(
+            {{"pattern", slice.pattern}, {"times", slice.times}, {"count", slice.count.get_str()}});
+    }
+    return json;
 }
 
 Json to_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
@@ -142,6 +156,7 @@ Json result_json(const Problem& problem, const Report& report) {
     }
     for (const TermResult& term : report.terms) {
         if (term.check) json["residues"].push_back(std::to_string(*term.check));
+        if (report.method == Method::halves) json["halves"].push_back(slices_json(term));
     }
     json["wall_seconds"] = seconds_json(report.wall);
     json["cpu_seconds"] = seconds_json(report.cpu);

@@ -17,6 +17,9 @@ void add_build(Json& object, CpuPath cpu);
 /// Rounded to a millisecond.
 [[nodiscard]] double seconds_json(Seconds time);
 
+/// "sliced_on" and "slices" of a term that was counted by halves.
+[[nodiscard]] Json slices_json(const TermResult& term);
+
 /// The result of a run, whole or not.
 [[nodiscard]] Json result_json(const Problem& problem, const Report& report);
 /// "count", and "by_start" if there is one, added to `object`.
@@ -24,6 +27,8 @@ void add_answer(Json& object, const Board& board, const Answer& answer);
 
 // These throw Error or Json::exception for a value of the wrong kind.
 [[nodiscard]] Problem problem_from(const Json& json);
+[[nodiscard]] Square square_from(const Json& json);
+[[nodiscard]] std::uint64_t digest_from(const Json& json);
 [[nodiscard]] Shard shard_from(const Json& json);
 [[nodiscard]] Numbering numbering_from(const Json& json);
 [[nodiscard]] Method method_from(const Json& json);

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t text_piece = 1 << 16;
 
 void check_listing(const Problem& problem, const Options& options) {
-    if (options.method != Method::automatic && !is_search(options.method)) {
+    if ((options.method != Method::automatic && !is_search(options.method)) ||
+        selects_halves(options)) {
         throw Error("the sweep counts tours but cannot list them");
     }
     if (!options.checkpoint.empty()) throw Error("a listing cannot keep a checkpoint");

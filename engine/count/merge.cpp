@@ -39,7 +39,9 @@ std::optional<std::string> fault_of(const ShardRecord& record, const ShardRecord
         return fmt::format("is by another method than {}: {}", model.origin, name(record.method));
     }
     if (record.split != model.split || record.terms.size() != model.terms.size()) {
-        return fmt::format("has another split than {}, as from another split depth", model.origin);
+        return fmt::format(
+            "has another split than {}, as from another split depth or other squares to slice on",
+            model.origin);
     }
     return {};
 }

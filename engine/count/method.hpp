@@ -46,6 +46,8 @@ public:
     [[nodiscard]] virtual Json save() const = 0;
     virtual void save_payload(const CheckpointFile::Sink& /*sink*/) const {}
     [[nodiscard]] virtual Bytes bytes_to_save() const { return 0; }
+    /// Files that it keeps beside the checkpoint, which go once the finished term is saved.
+    [[nodiscard]] virtual std::vector<std::filesystem::path> own_files() const { return {}; }
 };
 
 /// At fixed speeds, not this machine's, so that every shard of a count chooses its method alike.
@@ -76,6 +78,7 @@ public:
 
 [[nodiscard]] std::unique_ptr<TermPlan> plan_search(Run& run, const Term& term, Method method);
 [[nodiscard]] std::unique_ptr<TermPlan> plan_sweep(Run& run, const Term& term, Method method);
+[[nodiscard]] std::unique_ptr<TermPlan> plan_halves(Run& run, const Term& term, Method method);
 
 /// Whether a method visits the tours, and so has tries and a split depth.
 [[nodiscard]] bool is_search(Method method);

@@ -19,6 +19,7 @@ constexpr std::array methods{
     MethodEntry{Method::search, "search", plan_search},
     MethodEntry{Method::sweep, "sweep", plan_sweep},
     MethodEntry{Method::naive, "naive", plan_search},
+    MethodEntry{Method::halves, "halves", plan_halves},
 };
 
 const MethodEntry& entry_of(Method method) {

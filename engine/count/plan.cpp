@@ -16,6 +16,10 @@ constexpr Seconds hopeless = std::chrono::years(1000);
 constexpr Seconds quick_sweep = std::chrono::seconds(10);
 /// A search that takes less may stand in for a sweep that does not fit.
 constexpr Seconds quick_search = std::chrono::minutes(1);
+/// Halves are taken for a sweep of at least this time, if they need less than this part of it. The
+/// forecasts leave out their copying of layers.
+constexpr Seconds worth_halving = std::chrono::seconds(2);
+constexpr double halves_margin = 0.7;
 /// A search is worth a warning if it takes this long, and so many times a sweep's time.
 constexpr Seconds worth_a_warning = std::chrono::seconds(2);
 constexpr double far_slower = 10;
@@ -30,8 +34,9 @@ std::size_t first_to_count(const Terms& terms) {
 /// The method that the checkpoint or the options ask for.
 Method method_asked(Run& run) {
     const Checkpoint& stored = run.checkpoint.stored();
-    const bool by_depth = stored.method == Method::automatic && stored.split_depth;
-    return by_depth && !stored.holds_work() ? Method::search : stored.method;
+    if (stored.method != Method::automatic || stored.holds_work()) return stored.method;
+    if (stored.split_depth) return Method::search;
+    return selects_halves(run.options) ? Method::halves : Method::automatic;
 }
 
 }  // namespace
@@ -51,7 +56,12 @@ Plan::Plan(Run& run)
     proof_ = proof_for(run.problem, run.instance, method_);
     if (proof_) return;
     if (method_ == Method::automatic) {
-        run.plan([&] { choose(); });
+        run.plan([&] {
+            choose();
+            if (method_ == Method::sweep) weigh_halves();
+        });
+    } else if (method_ == Method::halves) {
+        if (!named) reason_ = "one of its options was given";
     } else if (is_search(method_)) {
         if (!named) reason_ = "a split depth was given";
         if (terms_.to_count() > 0) run.plan([&] { warn_if_sweep_is_faster(); });
@@ -93,13 +103,12 @@ void Plan::choose() {
         return decide(Method::search, "only it can use clues");
     }
     if (terms_.to_count() == 0) return decide(Method::search, "an argument settles every term");
+    // Shards must all choose alike, whatever their machines.
+    chosen_freely_ = run_.options.shard.count == 1;
     if (run_.instance.graph->size() > max_search_squares) {
         return decide(Method::sweep,
                       fmt::format("a search takes at most {} squares", max_search_squares));
     }
-    // Shards must all choose alike, and a checkpoint records the choice at once.
-    chosen_freely_ = run_.options.shard.count == 1 && !run_.checkpoint.is_kept();
-
     const std::optional<Forecast> sweep = forecast(Method::sweep);
     const Seconds planning = static_cast<double>(terms_.to_count()) *
                              time_to_plan_search(run_, terms_.all()[first_to_count(terms_)]);
@@ -125,6 +134,18 @@ void Plan::choose() {
                        searching ? "sweep" : "search"));
 }
 
+void Plan::weigh_halves() {
+    const std::optional<Forecast> sweep = forecast(Method::sweep);
+    if (run_.report.numbering == Numbering::first || !sweep || sweep->time < worth_halving ||
+        run_.instance.graph->size() > max_search_squares) {
+        return;
+    }
+    const std::optional<Forecast> halves = forecast(Method::halves);
+    if (!halves || halves->time > halves_margin * sweep->time) return;
+    decide(Method::halves, fmt::format("{} of CPU time, against {} for a whole sweep",
+                                       rough(halves->time), time_text(sweep->time.count())));
+}
+
 void Plan::warn_if_sweep_is_faster() {
     const Seconds search = forecast(method_).value().time;
     if (search < worth_a_warning || run_.instance.shape == Shape::numberings) return;
@@ -137,11 +158,19 @@ void Plan::warn_if_sweep_is_faster() {
 bool Plan::fall_back(const std::string& cause) {
     if (!chosen_freely_ || is_search(method_)) return false;
     terms_ = Terms(run_.problem, run_.instance, Method::search);
-    Forecast search;
-    run_.plan([&] { search = forecast(Method::search).value(); });
-    if (search.is_lower_bound || search.time >= quick_search) return false;
-    decide(Method::search, cause);
-    return true;
+    refused_.insert(method_);
+    run_.plan([&] {
+        const Method other = method_ == Method::sweep ? Method::halves : Method::sweep;
+        const bool searchable = run_.instance.graph->size() <= max_search_squares;
+        const auto search = searchable ? forecast(Method::search) : std::nullopt;
+        if (run_.report.numbering != Numbering::first && !refused_.contains(other) &&
+            forecast(other)) {
+            decide(other, cause);
+        } else if (search && !search->is_lower_bound && search->time < quick_search) {
+            decide(Method::search, cause);
+        }
+    });
+    return !refused_.contains(method_);
 }
 
 }  // namespace ktour

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "count/run.hpp"
@@ -28,14 +29,15 @@ public:
     /// The plan for a term, which is `first_term`'s if that was made. Call it within Run::plan.
     [[nodiscard]] std::unique_ptr<TermPlan> take(std::size_t term);
 
-    /// When the chosen method turns out not to fit the machine: changes to a quick search, if there
-    /// is one and the choice was free.
+    /// When the chosen method turns out not to fit the machine: changes to the other way of
+    /// sweeping or to a quick search, if there is one and the choice was free.
     bool fall_back(const std::string& cause);
 
 private:
     [[nodiscard]] std::optional<Forecast> forecast(Method method);
     void choose();
     void decide(Method method, std::string reason);
+    void weigh_halves();
     void warn_if_sweep_is_faster();
 
     Run& run_;
@@ -46,6 +48,8 @@ private:
     std::string reason_;
     std::string warning_;
     bool chosen_freely_ = false;
+    /// The methods that have turned out not to fit.
+    std::set<Method> refused_;
     std::map<Method, std::unique_ptr<TermPlan>> first_terms_;
 };
 

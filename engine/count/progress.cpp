@@ -16,8 +16,10 @@ constexpr double reading_ratio = 1.05;
 /// Caches start cold, so a speed is measured from this far into the run so far.
 constexpr double recent = 0.4;
 /// A quickening is fitted from this far on, and is never taken to be steeper than this power.
-constexpr double fitted = 0.25;
+constexpr double fitted = 0.03;
 constexpr double least_power = 0.25;
+/// The slope falls as a run goes on, so the rest is taken to have the slope so far to this power.
+constexpr double decline = 1.4;
 
 }  // namespace
 
@@ -67,7 +69,7 @@ std::optional<Seconds> ProgressMeter::time_left_if_quickening(const Reading& now
     const Seconds spent = now.time - first.time;
     const double slope =
         std::log(spent / (before.time - first.time)) / std::log(done(now) / done(before));
-    const double power = std::clamp(slope, least_power, 1.0);
+    const double power = std::clamp(std::pow(slope, decline), least_power, 1.0);
     return spent * (std::pow(done(now), -power) - 1);
 }
 

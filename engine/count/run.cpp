@@ -30,6 +30,18 @@ const Options& checked(const Options& options) {
     if (options.cpu && std::ranges::count(supported_cpu_paths(), *options.cpu) == 0) {
         throw Error("this processor cannot run the CPU path that was asked for");
     }
+    const bool for_halves = options.method == Method::halves ||
+                            (options.method == Method::automatic && !options.split_depth);
+    if (selects_halves(options) && !for_halves) {
+        throw Error("only a count by halves has squares to slice on, a base folder and rechecks");
+    }
+    if (options.numbering == Numbering::first &&
+        (options.method == Method::halves || selects_halves(options))) {
+        throw Error("numbering 1 has no count by halves");
+    }
+    if (!options.base_folder.empty() && !std::filesystem::is_directory(options.base_folder)) {
+        throw Error("the base folder '" + options.base_folder.string() + "' is not a folder");
+    }
     if (!options.scratch.empty()) scratch_space(options.scratch);
     return options;
 }
@@ -41,6 +53,10 @@ Observer& observer_of(const Options& options) {
 }
 
 }  // namespace
+
+bool selects_halves(const Options& options) {
+    return options.slice_on || !options.base_folder.empty() || options.rechecks > 0;
+}
 
 Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
     : problem(asked),
@@ -65,6 +81,7 @@ Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
 }
 
 Bytes Run::budget() const {
+    if (forecast_threads && options.memory) return *options.memory;
     // A budget beyond what is there would leave the kernel to enforce the limit.
     return options.memory ? std::min(*options.memory, available_memory()) : default_memory();
 }
@@ -129,7 +146,10 @@ void Run::execute(Tasks& tasks) {
         tasks.tell();
         show(tasks.status(), tasks.pace());
         if (result || halt().requested()) tasks.add_costs(report);
-        if (result) return finish_term(std::move(*result));
+        if (result) {
+            std::ranges::copy(tasks.own_files(), std::back_inserter(spent_files_));
+            return finish_term(std::move(*result));
+        }
         if (pause.requested()) save(&tasks);
         halt().check();
     }
@@ -179,7 +199,10 @@ void Run::show(Status status, Pace pace) {
 
 void Run::save(const Tasks* tasks) {
     update_times();
-    if (checkpoint.try_to_save(report, tasks, observer)) unsaved_terms_ = false;
+    if (!checkpoint.try_to_save(report, tasks, observer)) return;
+    unsaved_terms_ = false;
+    std::error_code ignored;
+    for (const auto& file : std::exchange(spent_files_, {})) std::filesystem::remove(file, ignored);
 }
 
 void Run::update_times() {

@@ -28,6 +28,8 @@ public:
     Arena arena;
     CheckpointKeeper checkpoint;
     Report report;
+    /// Set for an estimate, whose threads and memory may be another machine's.
+    std::optional<int> forecast_threads;
     /// Planning may say here how far it is, from 0 to 1.
     std::atomic<double> planned{0};
     /// Made by the first search that needs it. All terms have one graph, and so share endings.
@@ -64,7 +66,11 @@ private:
     Seconds earlier_cpu_{0};
     ProgressMeter meter_;
     bool unsaved_terms_ = false;
+    std::vector<std::filesystem::path> spent_files_;
 };
+
+/// Whether any option is given that only a count by halves has.
+[[nodiscard]] bool selects_halves(const Options& options);
 
 /// `run_count` and `run_listing` with switches for tests and benchmarks.
 [[nodiscard]] Report run_count(const Problem& problem, const Options& options,

@@ -1,4 +1,5 @@
 // The count and the search's cost, from samples of the tree and a moment of the search itself.
+#include <algorithm>
 #include <cmath>
 
 #include "count/search_method.hpp"
@@ -42,6 +43,10 @@ SampledCount mean_of(const std::vector<TreeSample>& samples, double TreeSample::
         result.standard_error = std::hypot(result.standard_error, sample.*figure - result.mean);
     }
     result.standard_error /= std::sqrt(count * std::max(1.0, count - 1));
+    // On long, narrow boards nearly all tours lie where hardly any sample goes.
+    constexpr double most_from_one = 0.25;
+    const double largest = std::ranges::max(samples, {}, figure).*figure;
+    result.is_reliable = samples.front().exact || largest <= most_from_one * count * result.mean;
     return result;
 }
 
@@ -80,6 +85,8 @@ void estimate_search(Run& run, const SampledTree& tree, double terms, Estimate& 
             search.time = report.wall * endings_in(tries) / endings_in(tries_done);
     }
     if (report.outcome == Outcome::complete) search.time = report.wall;
+    // Every thread needs a millisecond or so of work to be worth waking.
+    search.time /= forecast_speed_up(run, search.time / std::chrono::milliseconds(1));
 }
 
 }  // namespace ktour

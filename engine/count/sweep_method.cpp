@@ -11,7 +11,6 @@
 namespace ktour {
 namespace {
 
-constexpr Seconds time_per_counter = std::chrono::nanoseconds(2);
 constexpr Seconds time_to_start = std::chrono::milliseconds(5);
 
 /// Numbering 1 covered the legs alone. Stored blocks also rest on how pairings are ranked.
@@ -49,16 +48,11 @@ public:
           limits_(limits),
           directions_(directions),
           fingerprint_(full_fingerprint(*plan_, run.report.numbering)),
-          sweep_(*plan_, limits, run.arena, run.halt(),
+          memory_(divide_budget(plan_->size(), limits), limits, run.arena),
+          sweep_(*plan_, memory_, run.halt(),
                  run.checkpoint.is_kept() ? Stopping::resumably : Stopping::at_once) {
         const auto load = [&](const Json& saved) {
-            const Json& state = saved.at("sweep");
-            sweep_.load({number_from(state.at("leg")), number_from(state.at("waiting")),
-                         number_from(state.at("arrived"))},
-                        [&](std::span<std::byte> out) {
-                            run.halt().check();
-                            run.checkpoint.read_payload(out);
-                        });
+            sweep_.load(sweep_state_from(saved.at("sweep")), payload_of(run));
         };
         if (!run.checkpoint.resume(fingerprint_, load)) sweep_.start();
     }
@@ -67,8 +61,11 @@ public:
 
     void announce() const override {
         const SweepSize& size = plan_->size();
-        announce_sweep(run_, plan_->legs().size(), size, divide_budget(size, limits_).needs,
-                       limits_);
+        const SweepNeeds& needs = memory_.budget().needs;
+        run_.observer.sweep_begins({limits_.threads, plan_->legs().size(), size.counters, size.work,
+                                    static_cast<double>(limits_.memory), needs.memory,
+                                    needs.scratch, limits_.scratch});
+        if (needs.scratch > 0 && is_in_memory(limits_.scratch)) warn_of_tmpfs(run_, limits_);
     }
 
     void run(const Halt& pause) override { sweep_.advance(pause); }
@@ -89,14 +86,10 @@ public:
     }
 
     void add_costs(Report& report) const override {
-        report.peak_scratch = std::max(report.peak_scratch, sweep_.peak_scratch());
+        report.peak_scratch = std::max(report.peak_scratch, memory_.peak_scratch());
     }
 
-    [[nodiscard]] Json save() const override {
-        const SweepState state = sweep_.state();
-        return {{"sweep",
-                 {{"leg", state.leg}, {"waiting", state.waiting}, {"arrived", state.arrived}}}};
-    }
+    [[nodiscard]] Json save() const override { return {{"sweep", to_json(sweep_.state())}}; }
     void save_payload(const CheckpointFile::Sink& sink) const override { sweep_.save(sink); }
     [[nodiscard]] Bytes bytes_to_save() const override { return sweep_.layer_bytes(); }
 
@@ -106,6 +99,7 @@ private:
     SweepLimits limits_;
     unsigned directions_;
     std::uint64_t fingerprint_;
+    SweepMemory memory_;
     Sweep sweep_;
 };
 
@@ -114,14 +108,15 @@ SweepSize guess_size(const RoughCost& cost) {
     constexpr double live_counters = 0.6;
     constexpr double live_profiles = 0.25;
     constexpr double work_per_counter = 1.6;
-    constexpr double counter_bytes = 5;
+    constexpr double bytes_per_counter = 5;
     constexpr double largest_chunks_share = 0.1;
     constexpr double plan_bytes_per_profile = 0.1;
     return {.counters = live_counters * cost.counters,
             .profiles = live_profiles * cost.profiles,
             .work = work_per_counter * live_counters * cost.counters,
-            .largest_layer = counter_bytes * cost.peak_counters,
-            .largest_chunk = largest_chunks_share * counter_bytes * cost.peak_counters,
+            .chain = largest_chunks_share * work_per_counter * live_counters * cost.counters,
+            .largest_layer = bytes_per_counter * cost.peak_counters,
+            .largest_chunk = largest_chunks_share * bytes_per_counter * cost.peak_counters,
             .plan = plan_bytes_per_profile * cost.profiles};
 }
 
@@ -167,7 +162,7 @@ public:
         // What spills is written and read in each leg where the layer is near its largest.
         const double large_legs =
             size.counters / std::max(1.0, cost.peak_counters) / (most_steps - 1);
-        result.time += size.work * time_per_unit_of_sweep(run_) +
+        result.time += size.work * time_per_unit_of_sweep(run_, size.work / size.chain) +
                        Seconds(2 * result.needs.scratch * large_legs / disk_bytes_per_second);
         result.time *= terms;
     }
@@ -186,8 +181,8 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<SweepPlan> plan_legs(PlanOptions options) const {
         options.fraction_made = &run_.planned;
-        return std::make_unique<SweepPlan>(cut_into_legs(order_, run_.halt()), options, run_.arena,
-                                           run_.halt());
+        return std::make_unique<SweepPlan>(cut_into_legs(order_, {0, order_.taken}, run_.halt()),
+                                           std::move(options), run_.arena, run_.halt());
     }
 
     Run& run_;
@@ -204,19 +199,30 @@ CycleGraph cycle_graph_of(const Term& term) {
 
 SweepLimits sweep_limits(const Run& run) {
     const std::filesystem::path& scratch = run.options.scratch;
-    return {run.budget(), scratch.empty() ? default_scratch() : scratch, run.arena.threads()};
+    return {run.budget(), scratch.empty() ? default_scratch() : scratch,
+            run.forecast_threads.value_or(run.arena.threads())};
 }
 
-void announce_sweep(Run& run, std::size_t legs, const SweepSize& size, const SweepNeeds& needs,
-                    const SweepLimits& limits) {
-    run.observer.sweep_begins({limits.threads, legs, size.counters, size.work,
-                               static_cast<double>(limits.memory), needs.memory, needs.scratch,
-                               limits.scratch});
-    if (needs.scratch > 0 && is_in_memory(limits.scratch)) {
-        run.observer.warned("the scratch folder '" + limits.scratch.string() +
-                            "' is on a tmpfs, so what spills there is memory too; give --scratch a "
-                            "folder on a disk");
-    }
+void warn_of_tmpfs(Run& run, const SweepLimits& limits) {
+    run.observer.warned(
+        "the scratch folder '" + limits.scratch.string() +
+        "' is on a tmpfs, so what spills there is memory too; give --scratch a folder on a disk");
+}
+
+Json to_json(const SweepState& state) {
+    return {{"leg", state.leg}, {"waiting", state.waiting}, {"arrived", state.arrived}};
+}
+
+SweepState sweep_state_from(const Json& json) {
+    return {number_from(json.at("leg")), number_from(json.at("waiting")),
+            number_from(json.at("arrived"))};
+}
+
+Sweep::Source payload_of(Run& run) {
+    return [&run](std::span<std::byte> out) {
+        run.halt().check();
+        run.checkpoint.read_payload(out);
+    };
 }
 
 std::unique_ptr<TermPlan> plan_sweep(Run& run, const Term& term, Method /*method*/) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "count/run.hpp"
-#include "sweep/budget.hpp"
+#include "sweep/sweep.hpp"
 
 namespace ktour {
 
-/// For forecasts of a sweep that spills.
+/// For forecasts: one counter's step on one thread, and the speed of a sweep that spills.
+inline constexpr Seconds time_per_counter = std::chrono::nanoseconds(2);
 inline constexpr double disk_bytes_per_second = 400e6;
 
 /// The graph that a sweep counts for a term.
@@ -14,8 +15,11 @@ inline constexpr double disk_bytes_per_second = 400e6;
 
 [[nodiscard]] SweepLimits sweep_limits(const Run& run);
 
-/// Tells the observer of a sweep's size, and warns of scratch space that is really memory.
-void announce_sweep(Run& run, std::size_t legs, const SweepSize& size, const SweepNeeds& needs,
-                    const SweepLimits& limits);
+void warn_of_tmpfs(Run& run, const SweepLimits& limits);
+
+[[nodiscard]] Json to_json(const SweepState& state);
+[[nodiscard]] SweepState sweep_state_from(const Json& json);
+/// The blocks in the run's checkpoint. It throws Halted.
+[[nodiscard]] Sweep::Source payload_of(Run& run);
 
 }  // namespace ktour

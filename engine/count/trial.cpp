@@ -11,7 +11,14 @@ Report trial(Run& run, const Problem& problem, Method method, Seconds limit, Obs
     return run_count(problem, options);
 }
 
-Seconds time_per_unit_of_sweep(Run& run) {
+double forecast_speed_up(const Run& run, double busy) {
+    const auto useful = [&](int threads) {
+        return busy >= 1 ? std::min<double>(threads, busy) : 1;
+    };
+    return useful(run.forecast_threads.value_or(run.arena.threads())) / useful(run.arena.threads());
+}
+
+Seconds time_per_unit_of_sweep(Run& run, double busy) {
     class Meter final : public Observer {
     public:
         void sweep_begins(const SweepSetup& setup) override {
@@ -23,7 +30,7 @@ Seconds time_per_unit_of_sweep(Run& run) {
     } meter;
     const Problem small{.board = Board(7, 8), .closure = Closure::closed};
     (void)trial(run, small, Method::sweep, std::chrono::hours(1), &meter);
-    return meter.clock.elapsed() / meter.work;
+    return meter.clock.elapsed() / meter.work / forecast_speed_up(run, busy);
 }
 
 }  // namespace ktour

@@ -9,7 +9,11 @@ namespace ktour {
 [[nodiscard]] Report trial(Run& run, const Problem& problem, Method method, Seconds limit,
                            Observer* observer = nullptr);
 
-/// The time that the run's threads take for one unit of SweepSize::work.
-[[nodiscard]] Seconds time_per_unit_of_sweep(Run& run);
+/// How much faster the forecast's threads are than the run's, for work that can keep `busy` of them
+/// busy.
+[[nodiscard]] double forecast_speed_up(const Run& run, double busy);
+
+/// The time that the forecast's threads take for one unit of SweepSize::work.
+[[nodiscard]] Seconds time_per_unit_of_sweep(Run& run, double busy);
 
 }  // namespace ktour

@@ -81,6 +81,19 @@ Square parse_square(std::string_view text, const Board& board) {
     return *square;
 }
 
+std::vector<Square> parse_squares(std::string_view text, const Board& board) {
+    const char* const separators = std::ranges::any_of(text, is_letter) ? ", \t" : " \t";
+    std::vector<Square> squares;
+    for (std::size_t at = 0;
+         (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
+        const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
+        squares.push_back(parse_square(word, board));
+        at += word.size();
+    }
+    if (squares.empty()) throw Error(fmt::format("{} names no square", excerpt(text)));
+    return squares;
+}
+
 Piece parse_piece(std::string_view text) {
     if (const auto legs = two_numbers(text, {","})) {
         const Piece piece = normalised({legs->first, legs->second});

@@ -21,6 +21,9 @@ using SquareOrder = std::vector<OrderedSquare>;
 
 inline constexpr int square_order_kinds = 16;
 
+/// The same kind of order, starting from the last line.
+constexpr int from_the_other_end(int kind) { return kind ^ 4; }
+
 /// How many squares a line of that order has, on average.
 [[nodiscard]] int mean_line(const MoveGraph& graph, int kind);
 

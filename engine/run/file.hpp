@@ -20,6 +20,8 @@ public:
     File& operator=(File&& other) noexcept;
     ~File();
 
+    [[nodiscard]] const std::string& name() const { return name_; }
+
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes) const;
     /// Throws if the file ends first.
     void read_at(std::uint64_t offset, std::span<std::byte> bytes) const;

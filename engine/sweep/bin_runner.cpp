@@ -8,8 +8,6 @@
 namespace ktour {
 namespace {
 
-constexpr Bytes aligned(Bytes bytes) { return (bytes + 63) / 64 * 64; }
-
 CounterFormat format_for(std::uint64_t bits, const LegPlan& plan) {
     // One bit more, as a block and its mirror image are added up on arrival.
     return CounterFormat::choose(bits + 1, plan.reached->table.growth_bits);
@@ -32,16 +30,9 @@ struct BinRunner::Tables {
         std::uint32_t lowest = UINT32_MAX;
         std::uint32_t highest = 0;
         while (!bytes.empty()) {
-            PackedBlock& block = arrived.emplace_back();
-            std::memcpy(&block.header, bytes.data(), sizeof(BlockHeader));
+            PackedBlock& block = arrived.emplace_back(take_block(bytes));
             block.chunk = set.chunks.find(block.header.profile.within(~set.touched));
-            block.counters = bytes.data() + sizeof(BlockHeader);
-            const Bytes size =
-                sizeof(BlockHeader) + pairings[block.header.profile.ends()] * block.header.width();
-            if (block.chunk == ProfileIndex::absent || size > bytes.size()) {
-                throw Error("a layer of the sweep is damaged in memory");
-            }
-            bytes = bytes.subspan(size);
+            if (block.chunk == ProfileIndex::absent) throw_damaged_layer();
             lowest = std::min(lowest, block.chunk);
             highest = std::max(highest, block.chunk);
         }
@@ -83,7 +74,8 @@ bool BinRunner::run(const LegPlan& plan, Layer::Part& part, Layer& next, std::by
                                             tables_->sorted.data() + tables_->starts[i + 1]);
         if (blocks.empty()) continue;
         std::uint64_t bits = 0;
-        for (const PackedBlock& block : blocks) bits = std::max(bits, block.header.bits);
+        for (const PackedBlock& block : blocks)
+            bits = std::max<std::uint64_t>(bits, block.header.bits);
         const ChunkTask task{plan, blocks, format_for(bits, plan),
                              workspace + aligned(packed + word_slack), tables_->chunk};
         const bool done = with_runner(task, [&](auto&& runner) {

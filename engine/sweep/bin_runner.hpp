@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sweep/layer.hpp"
+#include "sweep/memory.hpp"
 
 namespace ktour {
 

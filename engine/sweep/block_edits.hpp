@@ -39,6 +39,7 @@ public:
     /// End `from` becomes end `to`.
     void move(Write write, Word* out, const Word* in, int ends, int from, int to) const {
         if (from == to || ends == 2) return keep(write, out, in, ends);
+        if (is_empty(in, ends)) return write == Write::assign ? clear(out, ends) : void();
         if (ends <= PairingTables::most_ends) {
             return gather(write, out, in, tables_.move(ends, from, to), pairings[ends]);
         }
@@ -55,6 +56,7 @@ public:
 
     /// Ends i < j of `ends` meet. The pairings in which that closes a cycle are left out.
     void join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (is_empty(in, ends)) return write == Write::assign ? clear(out, ends - 2) : void();
         if (ends <= PairingTables::most_ends) return small_join(write, out, in, ends, i, j);
         const int top = ends - 1;
         const std::size_t part = words(ends - 2);
@@ -151,6 +153,12 @@ private:
     /// The number that end `x` has once end `gone` is taken out.
     static constexpr int without(int x, int gone) { return x - (x > gone ? 1 : 0); }
 
+    /// Early in a sweep most parts of a large block are all zero. Each is looked at once, at the
+    /// size for which there are tables.
+    [[nodiscard]] bool is_empty(const Word* in, int ends) const {
+        return ends == PairingTables::most_ends && all_zero(in, words(ends));
+    }
+
     void add_counter(Word* __restrict out, const Word* __restrict in) const {
         for (std::size_t limb = 0; limb < limbs(); ++limb) out[limb] += in[limb];
     }
@@ -192,14 +200,19 @@ private:
         };
         const std::size_t part = words(ends - 2);
         transfer((top - 1) * part, low * part, nullptr, ends - 2);
+        std::array<bool, max_slots> empty{};
+        for (int digit = 0; to == top && digit < top; ++digit)
+            empty[digit] = all_zero(in + digit * part, part);
         for (int partner = 0; partner < top - 1; ++partner) {
             for (int second = 0; second < top - 1; ++second) {
-                if (second == partner) continue;
+                if (second == partner || empty[after_move(second, top, low)]) continue;
+                const std::size_t high_side =
+                    partner * part + without(second, partner) * words(ends - 4);
+                if (from == top && all_zero(in + high_side, words(ends - 4))) continue;
                 const int digit = after_move(second, top, low);
                 const int a = without(low, digit);
                 const int b = without(after_move(partner, top, low), digit);
-                for_paired(ends - 2, std::min(a, b), std::max(a, b), digit * part,
-                           partner * part + without(second, partner) * words(ends - 4),
+                for_paired(ends - 2, std::min(a, b), std::max(a, b), digit * part, high_side,
                            [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
                                transfer(rest, all, ranks, k);
                            });

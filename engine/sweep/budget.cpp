@@ -84,6 +84,9 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     needs.full_memory = fixed + layers + buffers;
     needs.memory = std::min(memory, fixed + layers + workspace);
     needs.scratch = std::max(0.0, layers - std::max(0.0, usable - workspace));
+    constexpr double margin = 4;
+    budget.all_bins = 2 * budget.bins;
+    budget.most_stored = static_cast<Bytes>(std::min(usable, margin * needs.full_memory));
     return budget;
 }
 

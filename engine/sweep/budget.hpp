@@ -22,6 +22,10 @@ struct SweepBudget {
     Bytes page_size = 0;
     /// In each of the two layers in use.
     std::size_t bins = 0;
+    /// In use at one time, in those layers and outside them.
+    std::size_t all_bins = 0;
+    /// The most that the store could possibly use. Address space may be limited too.
+    Bytes most_stored = 0;
     SweepNeeds needs;
 };
 

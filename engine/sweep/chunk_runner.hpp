@@ -12,6 +12,7 @@
 #include "sweep/block_edits.hpp"
 #include "sweep/chunk_tables.hpp"
 #include "sweep/layer.hpp"
+#include "sweep/sparse_block.hpp"
 
 namespace ktour {
 
@@ -135,10 +136,9 @@ private:
             if (packed == nullptr) return;
             const int ends = other_ends_ + stages_.front().ends[state];
             StageBlocks::Block& block = out.blocks->add(state, edits_.words(ends));
-            for (auto widen = unpack<false, Word>; packed != nullptr; packed = packed->same_state) {
-                widen(out.words + block.offset, packed->counters, pairings[ends],
-                      packed->header.width(), task_.format);
-                widen = unpack<true, Word>;
+            for (Write write = Write::assign; packed != nullptr; packed = packed->same_state) {
+                unpack_block(std::exchange(write, Write::add), out.words + block.offset,
+                             packed->header, packed->counters, task_.format);
                 block.check += packed->header.check;
                 ++taken;
             }
@@ -189,10 +189,9 @@ private:
                 edits_.renumber(words, spare, ends,
                                 ends_after((others_ | last.states[state]).one(), *leg_.mirrored));
             }
-            const BlockHeader header{to.profile, block.check,
-                                     settle_carries(words, pairings[ends], task_.format)};
-            if (header.bits == 0 && header.check == Residue()) continue;
-            layer.add(header, pack(words, spare, pairings[ends], header.width(), task_.format));
+            BlockHeader header{to.profile, block.check};
+            const auto counters = pack_block(header, words, spare, task_.format);
+            if (header.bits > 0 || header.check != Residue()) layer.add(header, counters);
         }
     }
 

@@ -5,16 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "sweep/counter_format.hpp"
+#include "sweep/stored_blocks.hpp"
 
 namespace ktour {
-
-struct PackedBlock {
-    BlockHeader header;
-    std::uint32_t chunk;
-    const std::byte* counters;
-    const PackedBlock* same_state;
-};
 
 /// The blocks of one stage, or of one tile of it, by state.
 class StageBlocks {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "ktour/problem.hpp"
-#include "sweep/profile.hpp"
+#include "sweep/pairings.hpp"
 #include "sweep/residue.hpp"
 
 namespace ktour {
@@ -18,9 +18,15 @@ struct BlockHeader {
     /// The sum of the block's counters as the check has it, which does not add them up.
     Residue check;
     /// The length of the largest counter.
-    std::uint64_t bits = 0;
+    std::uint32_t bits = 0;
+    /// The bytes of a sparse block; 0 for one that has all its counters. See sparse_block.hpp.
+    std::uint32_t sparse_bytes = 0;
 
-    [[nodiscard]] std::size_t width() const { return (bits + 7) / 8; }
+    [[nodiscard]] std::size_t width() const { return (std::size_t{bits} + 7) / 8; }
+    /// What follows this header.
+    [[nodiscard]] std::uint64_t bytes() const {
+        return sparse_bytes > 0 ? sparse_bytes : pairings[profile.ends()] * width();
+    }
 };
 static_assert(sizeof(BlockHeader) == 24);
 

@@ -15,6 +15,24 @@ namespace ktour {
 /// Whether an edit may ignore what its output block holds.
 enum class Write { assign, add };
 
+/// Whether so many words are all zero. A dense block answers within its first cache line, and a
+/// block of zeros is read about ten times as fast as it would be edited.
+template <class Word>
+[[gnu::always_inline]] inline bool all_zero(const Word* words, std::size_t count) {
+    constexpr std::size_t line = 64 / sizeof(Word);
+    const auto any_in = [&](std::size_t first, std::size_t size) {
+        Word any = 0;
+        for (std::size_t i = 0; i < size; ++i) any |= words[first + i];
+        return any != 0;
+    };
+    if (count < 4 * line) return !any_in(0, count);
+    if (any_in(0, line)) return false;
+    for (std::size_t first = line; first + 4 * line < count; first += 4 * line) {
+        if (any_in(first, 4 * line)) return false;
+    }
+    return !any_in(count - 4 * line, 4 * line);
+}
+
 /// The counters at two consecutive ranks of a table.
 template <class Word>
 [[gnu::always_inline]] inline std::array<Word, 2> fetch_two(const Word* in,

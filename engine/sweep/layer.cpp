@@ -43,7 +43,7 @@ Layer::Part& Layer::part_of(Profile profile) {
 }
 
 void Layer::add_header(Part& part, const BlockHeader& header) {
-    part.bits = std::max(part.bits, header.bits);
+    part.bits = std::max<std::uint64_t>(part.bits, header.bits);
     store_.append(part.bin, std::as_bytes(std::span(&header, 1)));
 }
 

@@ -13,6 +13,7 @@ void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit v
     const auto may_take = [&](const Exit& exit) { return state.degree(exit.slot) < 2; };
     const auto take = [&](Profile profile, const Exit& exit) {
         profile = profile.plus_move(exit.slot);
+        if (step.stays) profile = profile.plus_move(step.slot);
         return Profile(profile.one(), profile.two() ^ (exit.odd ? leg.parity : 0));
     };
     const auto offer = [&](Profile next) {
@@ -22,11 +23,12 @@ void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit v
         }
     };
     const int degree = state.degree(step.slot);
-    const Profile rest = state.within(~slot_bit(step.slot));
-    if (degree == 2) return offer(rest);
+    const Profile rest = step.stays ? state : state.within(~slot_bit(step.slot));
+    if (degree == 2 || step.stays) offer(rest);
+    if (degree == 2) return;
     for (auto first = step.exits.begin(); first != step.exits.end(); ++first) {
         if (!may_take(*first)) continue;
-        if (degree == 1) offer(take(rest, *first));
+        if (degree == 1 || step.stays) offer(take(rest, *first));
         for (auto second = first + 1; degree == 0 && second != step.exits.end(); ++second) {
             // Two parallel edges would be a cycle of two.
             if (may_take(*second) && second->slot != first->slot) {

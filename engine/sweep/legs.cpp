@@ -54,18 +54,19 @@ void halve(Leg& leg) {
 
 class LegCutter {
 public:
-    explicit LegCutter(const SweepOrder& plan) : plan_(plan), unseen_(plan.hub()) {
-        for (const Turn& turn : plan.turns) {
-            edges_left_.push_back(turn.edges);
-            odd_left_ += std::ranges::count(turn.onward, true, &Onward::odd);
-        }
+    LegCutter(const SweepOrder& plan, LegRange range)
+        : plan_(plan), range_(range), odd_left_(plan.odd_edges), unseen_(plan.vertices) {
+        for (const Turn& turn : plan.turns) edges_left_.push_back(turn.edges);
         if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
+        for (int turn = 0; turn < range.first; ++turn) (void)take_turn(turn, {}, 0);
     }
 
     Legs run(const Halt& halt) {
         Legs legs;
         std::map<Leg, std::size_t> known;
-        for (LegExtent extent = next_extent(0);;) {
+        LegExtent extent = next_extent(range_.first);
+        legs.entry = slot_map({0, 0, {}, frontier()}, extent, [](int turn) { return turn; });
+        for (;;) {
             Leg leg = take(extent);
             LegExtent next = next_extent(extent.last);
             connect(leg, extent, next);
@@ -78,6 +79,8 @@ public:
         }
     }
 
+    [[nodiscard]] std::vector<int> frontier() const { return in_slot_order(frontier_); }
+
 private:
     // A leg is as many whole phases as touch no more than half of the frontier, or else as much of
     // one phase as can be tabulated.
@@ -86,25 +89,52 @@ private:
             static_cast<std::size_t>(std::max(small_frontier, (plan_.cost.frontier + 1) / 2));
         // On a wide board the last legs reach no new squares, and would make the largest chunks.
         const int steps = plan_.cost.frontier > 2 * small_frontier ? most_steps - 1 : most_steps;
-        LegExtent extent{first, first, {}, {}};
+        LegExtent extent{first, first, first == range_.last ? touched_next() : Turns(), {}};
         bool has_whole_phase = false;
         Turns touched;
-        for (int turn = first; turn < std::min(first + steps, plan_.hub()); ++turn) {
-            touched.insert(turn);
-            for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
+        std::size_t retiring = 0;
+        for (int turn = first; turn < std::min(first + std::min(steps, range_.steps), range_.last);
+             ++turn) {
+            add_touched(turn, touched);
+            retiring += plan_.turns[turn].on_behalf_of ? 0 : 1;
             const bool fits = involved(touched).size() < max_slots;
             if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
-            const std::size_t active = touched.size() - (turn + 1 - first);
+            const std::size_t active = touched.size() - retiring;
             if (turn > first && (!fits || active > (has_whole_phase ? half : most_touched))) break;
             const bool ends_phase =
-                turn + 1 == plan_.hub() || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
+                turn + 1 == range_.last || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
             if (ends_phase || !has_whole_phase) extent = {first, turn + 1, touched, {}};
             has_whole_phase = has_whole_phase || ends_phase;
         }
-        const Turns all = involved(extent.touched);
-        extent.slots.assign(all.begin(), all.end());
-        std::ranges::sort(extent.slots, {}, [&](int turn) { return plan_.turns[turn].across; });
+        extent.slots = in_slot_order(involved(extent.touched));
         return extent;
+    }
+
+    void add_touched(int turn, Turns& touched) const {
+        touched.insert(plan_.turns[turn].on_behalf_of.value_or(turn));
+        for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
+    }
+
+    /// For the last leg, which has no steps. Where turns are left, its layer is cut into chunks as
+    /// their first phase will want it. At a cut, any half of the frontier will do.
+    [[nodiscard]] Turns touched_next() const {
+        Turns touched;
+        const int next = range_.last;
+        for (int turn = next;
+             turn < plan_.taken && plan_.turns[turn].phase == plan_.turns[next].phase; ++turn) {
+            add_touched(turn, touched);
+        }
+        std::erase_if(touched, [&](int turn) { return !frontier_.contains(turn); });
+        if (next < plan_.taken || plan_.taken == plan_.hub()) return touched;
+        const std::vector<int> slots = frontier();
+        const auto quarter = std::ssize(slots) / 4;
+        return {slots.begin() + quarter, slots.end() - quarter};
+    }
+
+    [[nodiscard]] std::vector<int> in_slot_order(const Turns& turns) const {
+        std::vector<int> slots(turns.begin(), turns.end());
+        std::ranges::sort(slots, {}, [&](int turn) { return plan_.turns[turn].across; });
+        return slots;
     }
 
     [[nodiscard]] Turns involved(Turns touched) const {
@@ -122,23 +152,28 @@ private:
         if (plan_.needs_odd) leg.parity = slot_bit(static_cast<int>(extent.slots.size()));
         leg.touched |= leg.parity;
         for (int turn = extent.first; turn < extent.last; ++turn) {
-            leg.steps.push_back(retire(turn, extent, leg.parity));
+            leg.steps.push_back(take_turn(turn, extent, leg.parity));
         }
         halve(leg);
         return leg;
     }
 
-    Step retire(int turn, const LegExtent& extent, Slots parity) {
+    Step take_turn(int turn, const LegExtent& extent, Slots parity) {
         Step step;
-        step.slot = extent.slot_of(turn);
-        if (frontier_.erase(turn) == 0) --unseen_;
-
+        const std::optional<int> stays = plan_.turns[turn].on_behalf_of;
+        step.slot = extent.slot_of(stays.value_or(turn));
+        step.stays = stays.has_value();
+        if (!stays && frontier_.erase(turn) == 0) --unseen_;
+        const auto decide_edge_at = [&](int vertex) {
+            if (frontier_.insert(vertex).second) --unseen_;
+            const int left = --edges_left_[vertex];
+            if (left < 2)
+                (left == 0 ? step.need_two : step.need_one) |= slot_bit(extent.slot_of(vertex));
+        };
         for (const Onward edge : plan_.turns[turn].onward) {
-            const int slot = extent.slot_of(edge.to);
-            step.exits.push_back({slot, edge.odd});
-            if (frontier_.insert(edge.to).second) --unseen_;
-            const int left = --edges_left_[edge.to];
-            if (left < 2) (left == 0 ? step.need_two : step.need_one) |= slot_bit(slot);
+            step.exits.push_back({extent.slot_of(edge.to), edge.odd});
+            decide_edge_at(edge.to);
+            if (stays) decide_edge_at(*stays);
             if (edge.odd && --odd_left_ == 0) step.need_two |= parity;
         }
         if (unseen_ == 0) {
@@ -148,34 +183,44 @@ private:
         return step;
     }
 
+    /// Where each vertex of the frontier, or its image, goes from one leg to the next.
+    template <class Image>
+    [[nodiscard]] SlotMap slot_map(const LegExtent& from, const LegExtent& to, Image image) const {
+        SlotMap map;
+        map.fill(retired);
+        for (const int turn : frontier_) {
+            map[from.slot_of(turn)] = static_cast<std::uint8_t>(to.slot_of(image(turn)));
+        }
+        map[from.slots.size()] = static_cast<std::uint8_t>(to.slots.size());
+        return map;
+    }
+
     void connect(Leg& leg, const LegExtent& extent, const LegExtent& next) const {
-        const auto slot_map = [&](const auto& image) {
-            SlotMap map;
-            map.fill(retired);
-            for (const int turn : frontier_) {
-                map[extent.slot_of(turn)] = static_cast<std::uint8_t>(next.slot_of(image(turn)));
-            }
-            map[extent.slots.size()] = static_cast<std::uint8_t>(next.slots.size());
-            return map;
-        };
-        leg.carried = slot_map([](int turn) { return turn; });
+        leg.carried = slot_map(extent, next, [](int turn) { return turn; });
         const int mirror = extent.first < extent.last ? plan_.turns[extent.last - 1].mirror : -1;
         if (mirror < 0) return;
         const auto image = [&](int turn) { return plan_.mirrors[mirror][turn]; };
         if (std::ranges::all_of(frontier_, [&](int t) { return frontier_.contains(image(t)); })) {
-            leg.mirrored = slot_map(image);
+            leg.mirrored = slot_map(extent, next, image);
         }
     }
 
     const SweepOrder& plan_;
+    LegRange range_;
     Turns frontier_;
     std::vector<int> edges_left_;
-    std::ptrdiff_t odd_left_ = 0;
+    int odd_left_;
     int unseen_;
 };
 
 }  // namespace
 
-Legs cut_into_legs(const SweepOrder& order, const Halt& halt) { return LegCutter(order).run(halt); }
+std::vector<int> frontier_after(const SweepOrder& order, int turns) {
+    return LegCutter(order, {turns, turns}).frontier();
+}
+
+Legs cut_into_legs(const SweepOrder& order, LegRange range, const Halt& halt) {
+    return LegCutter(order, range).run(halt);
+}
 
 }  // namespace ktour

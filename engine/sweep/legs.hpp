@@ -35,6 +35,8 @@ struct Step {
     /// The frontier after the step, once no vertex lies beyond it. The cycle may close only when
     /// all of that has two moves.
     std::optional<Slots> all_left;
+    /// The vertex is not retired: it takes any of its exits that it has room for, or none.
+    bool stays = false;
     friend auto operator<=>(const Step&, const Step&) = default;
 };
 
@@ -66,9 +68,24 @@ struct Legs {
     std::vector<Leg> shapes;
     /// The shape of each leg in turn. The last has no steps: its layer is the result.
     std::vector<std::size_t> sequence;
+    /// The first leg's slot for each of the frontier's before it, in the order of `frontier_after`.
+    SlotMap entry{};
 };
 
+/// The turns from `first` up to `last`, in legs of at most so many steps. Shorter legs have smaller
+/// chunks, but pack and unpack their layers more often.
+struct LegRange {
+    int first = 0;
+    int last = 0;
+    int steps = most_steps;
+};
+
+/// The turns that are in the frontier once so many are taken, in the order of their slots in a leg
+/// with no steps. The parity slot, if any, comes after these.
+[[nodiscard]] std::vector<int> frontier_after(const SweepOrder& order, int turns);
+
 /// Throws Error if the frontier has more slots than a profile. Throws Halted.
-[[nodiscard]] Legs cut_into_legs(const SweepOrder& order, const Halt& halt = Halt());
+[[nodiscard]] Legs cut_into_legs(const SweepOrder& order, LegRange range,
+                                 const Halt& halt = Halt());
 
 }  // namespace ktour

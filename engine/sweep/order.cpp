@@ -10,7 +10,7 @@ namespace ktour {
 namespace {
 
 constexpr double endless = std::numeric_limits<double>::infinity();
-constexpr RoughCost too_wide{max_slots + 1, endless, endless, endless, endless};
+constexpr RoughCost too_wide{max_slots + 1, endless, endless, endless, endless, endless};
 
 /// Returns each vertex's turn.
 std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const MoveGraph& moves,
@@ -93,48 +93,67 @@ void add_layer(RoughCost& cost, const SweepOrder& plan, const std::vector<int>& 
         pairings *= k + 1;
     }
     cost.counters += counters;
+    cost.last_counters = counters;
     cost.profiles += profiles;
     cost.peak_counters = std::max(cost.peak_counters, counters);
     cost.peak_profiles = std::max(cost.peak_profiles, profiles);
 }
 
-RoughCost rough_cost(const SweepOrder& plan, const Halt& halt) {
+}  // namespace
+
+SweepOrder empty_order(const CycleGraph& graph) {
+    SweepOrder order;
+    order.vertices = graph.size;
+    order.needs_odd = graph.needs_odd;
+    for (const Edge& edge : graph.edges) order.odd_edges += edge.odd && edge.a != edge.b ? 1 : 0;
+    return order;
+}
+
+RoughCost rough_cost(const SweepOrder& order, int turns, const Halt& halt) {
+    // The two colours must have equally many moves, which about a quarter of the mixes do. For a
+    // few turns after a mirror, only half of those are kept.
+    constexpr double balanced = 0.25;
+    constexpr int turns_halved = max_slots / 4;
     RoughCost cost;
-    std::vector<int> seen(plan.turns.size());
+    std::vector<int> seen(order.turns.size());
     std::vector<int> frontier;
+    const auto meet = [&](int turn) {
+        if (seen[turn]++ == 0) frontier.push_back(turn);
+    };
     int last_fold = -max_slots;
-    for (int turn = 0; turn < plan.hub(); ++turn) {
+    for (int turn = 0; turn < turns; ++turn) {
         halt.check();
         std::erase(frontier, turn);
-        for (const Onward edge : plan.turns[turn].onward) {
-            if (seen[edge.to]++ == 0) frontier.push_back(edge.to);
+        for (const Onward edge : order.turns[turn].onward) {
+            meet(edge.to);
+            if (const auto vertex = order.turns[turn].on_behalf_of) meet(*vertex);
         }
         cost.frontier = std::max(cost.frontier, static_cast<int>(frontier.size()));
         if (cost.frontier > max_slots) return too_wide;
-        // The two colours must have equally many moves, which about a quarter of the mixes do.
-        const bool halved = turn - last_fold <= max_slots / 4;
-        add_layer(cost, plan, frontier, seen, halved ? 0.125 : 0.25);
-        if (plan.turns[turn].mirror >= 0) last_fold = turn;
+        add_layer(cost, order, frontier, seen,
+                  turn - last_fold <= turns_halved ? balanced / 2 : balanced);
+        if (order.turns[turn].mirror >= 0) last_fold = turn;
     }
     return cost;
 }
 
-}  // namespace
+// Laying out a huge board just to find that out would take minutes.
+bool is_far_too_wide(const MoveGraph& moves, int kind) {
+    return mean_line(moves, kind) > 4 * max_slots;
+}
 
 SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
     SweepOrder best;
     best.cost = too_wide;
     for (int kind = 0; kind < square_order_kinds; ++kind) {
-        // Laying out a huge board just to find that out would take minutes.
-        if (mean_line(moves, kind) > 4 * max_slots) continue;
-        SweepOrder plan;
-        plan.needs_odd = graph.needs_odd;
+        if (is_far_too_wide(moves, kind)) continue;
+        SweepOrder plan = empty_order(graph);
+        plan.taken = graph.size;
         const std::vector<int> turn_of =
             take_turns(plan, graph, moves, square_order(moves, kind), halt);
         if (graph.is_board) use_symmetries(plan, moves, turn_of, halt);
-        plan.cost = rough_cost(plan, halt);
-        // A later order must be clearly better, so that rounding never decides.
-        if (plan.cost.work() < 0.99 * best.cost.work()) best = std::move(plan);
+        plan.cost = rough_cost(plan, plan.taken, halt);
+        if (plan.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(plan);
     }
     return best;
 }

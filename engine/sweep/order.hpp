@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "run/halt.hpp"
@@ -17,7 +18,7 @@ struct Onward {
     friend auto operator<=>(const Onward&, const Onward&) = default;
 };
 
-/// A vertex, known from here on by its turn.
+/// A vertex, known from here on by its turn. The turn decides its onward edges and retires it.
 struct Turn {
     std::vector<Onward> onward;
     int edges = 0;
@@ -26,6 +27,9 @@ struct Turn {
     Colour colour = Colour::light;
     /// The mirror, if any, under which all that is left after this turn is its own image.
     int mirror = -1;
+    /// If set, this turn is no vertex. It decides some edges of that later turn's vertex, which
+    /// stays in the frontier.
+    std::optional<int> on_behalf_of{};
 };
 
 /// From bounds on each frontier vertex's degree alone; good to a factor of a few on rectangles.
@@ -35,6 +39,7 @@ struct RoughCost {
     double profiles = 0;
     double peak_counters = 0;
     double peak_profiles = 0;
+    double last_counters = 0;
 
     /// Finding and booking a block costs about as much as the steps of so many counters.
     static constexpr double counters_per_profile = 24;
@@ -48,11 +53,29 @@ struct SweepOrder {
     std::vector<Turn> turns;
     /// Symmetries of the board, on turns.
     std::vector<std::vector<int>> mirrors;
+    /// How many turns are taken. The vertices of the others stay in the frontier for good.
+    int taken = 0;
+    /// Of the whole graph, of which the turns may cover a part. The hub is no vertex here.
+    int vertices = 0;
+    int odd_edges = 0;
     bool needs_odd = false;
     RoughCost cost;
 
     [[nodiscard]] int hub() const { return static_cast<int>(turns.size()) - 1; }
 };
+
+/// An order for this graph that has no turns yet.
+[[nodiscard]] SweepOrder empty_order(const CycleGraph& graph);
+
+/// The cost of the first `turns` turns. Throws Halted.
+[[nodiscard]] RoughCost rough_cost(const SweepOrder& order, int turns, const Halt& halt);
+
+/// Whether a kind of square order is so wide that it is not worth laying out.
+[[nodiscard]] bool is_far_too_wide(const MoveGraph& moves, int kind);
+
+/// A later candidate must cost less than this part of an earlier one, so that rounding never
+/// decides between them.
+inline constexpr double clearly_cheaper = 0.99;
 
 /// The cheapest order. The same on every machine: checkpoints and shards rest on it.
 /// If every order is too wide, it has no turns and an infinite cost. Throws Halted.

@@ -36,9 +36,9 @@ std::uint64_t degree_order(Profile chunk) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(Legs legs, const PlanOptions& options, Arena& arena, const Halt& halt)
+SweepPlan::SweepPlan(Legs legs, PlanOptions options, Arena& arena, const Halt& halt)
     : all_legs_(std::move(legs)),
-      options_(options),
+      options_(std::move(options)),
       reached_(all_legs_.sequence.size() - 1),
       legs_(reached_.size()),
       fingerprint_(fingerprint_of(all_legs_)) {
@@ -47,10 +47,8 @@ SweepPlan::SweepPlan(Legs legs, const PlanOptions& options, Arena& arena, const 
     const PassContext context{arena, halt, [this](Bytes more) { need_room(more); },
                               std::min(options_.memory / 32, most_spare),
                               options_.tile_every_chunk ? 0 : cached_counters};
-    ProfileSet start =
-        make_profile_set(all_legs_.shapes[all_legs_.sequence[0]], {Profile()}, {Profile()});
-    start.rows[0] = SparseRow(std::array{Lanes{1}});
-    go_forwards(0, intern(std::move(start)), context);
+    const Leg& first = all_legs_.shapes[all_legs_.sequence.front()];
+    go_forwards(0, intern(set_of(first, std::exchange(options_.first_profiles, {}))), context);
     if (options_.shard.count > 1) {
         go_backwards(false, context);
         cut_to_shard(context);
@@ -66,6 +64,17 @@ void SweepPlan::pass_legs(std::size_t legs, const PassContext& context) {
     const std::size_t passes = options_.shard.count > 1 ? 4 : 2;
     *options_.fraction_made =
         static_cast<double>(legs_passed_) / static_cast<double>(passes * legs_.size());
+}
+
+bool SweepPlan::starts_from(Profile profile) const {
+    return has_profile(*reached_.front()->from, legs_.front()->live.front(), profile);
+}
+
+std::vector<Profile> SweepPlan::last_profiles() const {
+    std::vector<Profile> profiles;
+    for_each_profile(*reached_.back()->to, last_rows_,
+                     [&](Profile profile) { profiles.push_back(profile); });
+    return profiles;
 }
 
 void SweepPlan::need_room(Bytes more) const {
@@ -104,7 +113,9 @@ void SweepPlan::go_backwards(bool whole, const PassContext& context) {
     for (const LegPlan& plan : plans_) held_ -= plan.bytes();
     plans_.clear();
     std::multimap<const LegProfiles*, std::pair<const Rows*, const LegPlan*>> known;
-    const Rows* after = &reached_.back()->to->rows;
+    last_rows_ = options_.wanted ? rows_where(*reached_.back()->to, options_.wanted)
+                                 : reached_.back()->to->rows;
+    const Rows* after = &last_rows_;
     for (std::size_t leg = legs_.size(); leg-- > 0; pass_legs(1, context)) {
         const auto [first, last] = known.equal_range(reached_[leg]);
         auto entry = std::find_if(first, last, [&](const auto& candidate) {
@@ -167,15 +178,15 @@ void SweepPlan::forecast() {
     for (const LegPlan& plan : plans_) {
         if (!options_.to_run) size_.plan += plan.whole_bytes;
     }
-    double log_sum = 0;
+    double log_sum = options_.first_bits + std::log2(std::max(1.0, legs_.front()->first_counters));
     for (const LegPlan* const leg : legs_) {
-        // A block's largest counter sets its width, and is some bits above the layer's mean.
         const double mean_bits = std::max(0.0, log_sum - std::log2(leg->first_counters + 1));
-        const double bits = mean_bits + 2;
-        const double width = bits / 8 + 0.5;
+        const double bits = mean_bits + bits_above_mean;
+        const double width = counter_bytes(mean_bits);
         const auto format = CounterFormat::choose(static_cast<std::uint64_t>(bits),
                                                   leg->reached->table.growth_bits);
         const auto bytes = static_cast<double>(format.bytes());
+        // Against a counter of four bytes, of whose cost 0.4 is moving those bytes.
         width_costs_.push_back(0.6 + bytes / 10);
         size_.counters += leg->counters;
         size_.profiles += leg->profiles;
@@ -183,12 +194,16 @@ void SweepPlan::forecast() {
         size_.largest_layer =
             std::max(size_.largest_layer,
                      leg->first_counters * width + leg->first_profiles * sizeof(BlockHeader));
+        float longest = 0;
         for (const ChunkLoad& load : leg->loads) {
+            longest = std::max(longest, load.work);
             const double chunk =
                 static_cast<double>(load.room()) * bytes + static_cast<double>(load.peak) * width;
             size_.largest_chunk = std::max(size_.largest_chunk, chunk);
         }
+        size_.chain += longest * width_costs_.back();
         log_sum += leg->growth;
+        size_.last_bits = mean_bits + leg->growth;
     }
 }
 

@@ -11,17 +11,27 @@
 
 namespace ktour {
 
+/// A block's largest counter sets its width, and is about so many bits above the layer's mean.
+inline constexpr double bits_above_mean = 2;
+
+/// The bytes that a stored counter takes, on average, in a layer whose mean has so many bits.
+constexpr double counter_bytes(double mean_bits) { return (mean_bits + bits_above_mean) / 8 + 0.5; }
+
 struct SweepSize {
     /// Over all layers.
     double counters = 0;
     double profiles = 0;
     /// In units of one narrow counter's step; wide counters cost more.
     double work = 0;
+    /// The work of the largest chunk of each leg, in all. No two threads can share that.
+    double chain = 0;
     /// The rest are in bytes. Counters' widths are known only once they are counted, so the sizes
     /// of the layer and the chunk are forecasts that err on the high side.
     double largest_layer = 0;
     double largest_chunk = 0;
     double plan = 0;
+    /// The usual length of the last layer's counters.
+    double last_bits = 0;
 };
 
 struct PlanOptions {
@@ -33,12 +43,17 @@ struct PlanOptions {
     bool tile_every_chunk = false;
     /// If not null, told how far the planning is, from 0 to 1.
     std::atomic<double>* fraction_made = nullptr;
+    /// The profiles of the first layer, in the first leg's slots, and its counters' usual length.
+    std::vector<Profile> first_profiles{Profile()};
+    double first_bits = 0;
+    /// Which profiles of the last layer are wanted; all if it is empty.
+    std::function<bool(Profile)> wanted{};
 };
 
 class SweepPlan {
 public:
     /// Throws Halted.
-    SweepPlan(Legs legs, const PlanOptions& options, Arena& arena, const Halt& halt);
+    SweepPlan(Legs legs, PlanOptions options, Arena& arena, const Halt& halt);
     SweepPlan(const SweepPlan&) = delete;
     SweepPlan& operator=(const SweepPlan&) = delete;
 
@@ -46,6 +61,11 @@ public:
     [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
+
+    /// Whether one of the first profiles leads to any that is wanted.
+    [[nodiscard]] bool starts_from(Profile profile) const;
+    /// The wanted profiles that the last layer can have.
+    [[nodiscard]] std::vector<Profile> last_profiles() const;
 
     [[nodiscard]] const SweepSize& size() const { return size_; }
     /// A digest of the legs and their division into shards, the same in every shard.
@@ -69,6 +89,7 @@ private:
     std::vector<const LegProfiles*> reached_;
     std::vector<const LegPlan*> legs_;
     std::vector<double> width_costs_;
+    Rows last_rows_;
     Bytes held_ = 0;
     std::size_t legs_passed_ = 0;
     SweepSize size_;

@@ -52,4 +52,72 @@ ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
     return set;
 }
 
+ProfileSet set_of(const Leg& leg, const std::vector<Profile>& profiles) {
+    ProfileIndex chunks;
+    ProfileIndex states;
+    for (const Profile profile : profiles) {
+        chunks.add(profile.within(~leg.touched));
+        states.add(profile.within(leg.touched));
+    }
+    ProfileSet set = make_profile_set(leg, chunks.profiles(), states.profiles());
+    std::vector<std::vector<Lanes>> dense(set.rows.size(), std::vector<Lanes>(states.size()));
+    for (const Profile profile : profiles) {
+        const std::size_t chunk = set.chunks.find(profile.within(~leg.touched));
+        dense[chunk / group_size][set.states.find(profile.within(leg.touched))] |=
+            Lanes{1} << chunk % group_size;
+    }
+    for (std::size_t group = 0; group < dense.size(); ++group)
+        set.rows[group] = SparseRow(dense[group]);
+    return set;
+}
+
+bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile) {
+    const std::uint32_t chunk = set.chunks.find(profile.within(~set.touched));
+    const std::uint32_t state = set.states.find(profile.within(set.touched));
+    if (chunk == ProfileIndex::absent || state == ProfileIndex::absent) return false;
+    const SparseRow& row = rows[chunk / group_size];
+    const auto found = std::ranges::lower_bound(row.states, state);
+    return found != row.states.end() && *found == state &&
+           (row.lanes[found - row.states.begin()] >> chunk % group_size & 1) != 0;
+}
+
+namespace {
+
+/// Calls `visit(profile, lane bit)` for the profiles of one state in one group.
+template <class Visit>
+void for_each_lane(const ProfileSet& set, std::size_t group, std::uint32_t state, Lanes lanes,
+                   const Visit& visit) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        visit(set.chunks[group * group_size + lane] | set.states[state], Lanes{1} << lane);
+    }
+}
+
+}  // namespace
+
+void for_each_profile(const ProfileSet& set, const Rows& rows,
+                      const std::function<void(Profile)>& visit) {
+    for (std::size_t group = 0; group < rows.size(); ++group) {
+        const SparseRow& row = rows[group];
+        for (std::size_t i = 0; i < row.states.size(); ++i) {
+            for_each_lane(set, group, row.states[i], row.lanes[i],
+                          [&](Profile profile, Lanes) { visit(profile); });
+        }
+    }
+}
+
+Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted) {
+    Rows rows = set.rows;
+    for (std::size_t group = 0; group < rows.size(); ++group) {
+        SparseRow& row = rows[group];
+        for (std::size_t i = 0; i < row.states.size(); ++i) {
+            for_each_lane(set, group, row.states[i], row.lanes[i],
+                          [&](Profile profile, Lanes lane) {
+                              if (!wanted(profile)) row.lanes[i] ^= lane;
+                          });
+        }
+    }
+    return rows;
+}
+
 }  // namespace ktour

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "run/big_count.hpp"
@@ -58,6 +59,17 @@ struct ProfileSet {
 /// An empty set over these chunks and states, for a layer at the start of `leg`.
 [[nodiscard]] ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
                                           std::vector<Profile> states);
+
+/// The set of these profiles, which may repeat.
+[[nodiscard]] ProfileSet set_of(const Leg& leg, const std::vector<Profile>& profiles);
+
+// `rows` are the set's own, or a part of them.
+[[nodiscard]] bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile);
+void for_each_profile(const ProfileSet& set, const Rows& rows,
+                      const std::function<void(Profile)>& visit);
+
+/// The set's rows with only the profiles that are wanted.
+[[nodiscard]] Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted);
 
 /// Part of a profile in the slots of the next leg, as it is and mirrored.
 struct Handover {

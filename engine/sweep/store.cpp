@@ -111,6 +111,20 @@ void Store::release(Bin& bin) {
     bin = {};
 }
 
+void Store::push_out(Page& page) {
+    free_memory_.push_back(std::exchange(page, spill(page)).place);
+    --full_in_memory_;
+}
+
+void Store::evict(const std::vector<Bin*>& bins, Bytes kept) {
+    Bytes held = 0;
+    for (Bin* const bin : bins) {
+        for (Page& page : bin->full) {
+            if (!page.on_disk && (held += page_size_) > kept) push_out(page);
+        }
+    }
+}
+
 void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
     const std::size_t capacity = std::max<std::size_t>(memory / page_size_, tails_);
     if (capacity >= capacity_) return;
@@ -118,8 +132,7 @@ void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
     for (Bin* const bin : bins) {
         for (Page& page : bin->full) {
             if (page.on_disk || full_in_memory_ + tails_ <= capacity_) continue;
-            free_memory_.push_back(std::exchange(page, spill(page)).place);
-            --full_in_memory_;
+            push_out(page);
         }
     }
     touched_ = std::min(touched_, capacity_);

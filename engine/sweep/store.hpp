@@ -48,6 +48,9 @@ public:
     /// Gives up memory, by spilling from `bins`, which are all that are in use.
     void shrink(Bytes memory, const std::vector<Bin*>& bins);
 
+    /// Spills from `bins` until they have no more than `kept` in memory.
+    void evict(const std::vector<Bin*>& bins, Bytes kept);
+
     /// The least memory that it can work in.
     [[nodiscard]] Bytes floor() const { return tails_ * page_size_; }
     [[nodiscard]] Bytes peak_memory() const { return most_touched_ * page_size_; }
@@ -58,6 +61,8 @@ private:
     /// A page of memory; for a bin that has one already, only if the tails of all others still fit.
     std::optional<Page> take(bool replaces_full_page);
     Page spill(const Page& page);
+    /// Moves a full page from memory to the disk.
+    void push_out(Page& page);
     void read_page(const Page& page, std::span<std::byte> out) const;
 
     Bytes page_size_;

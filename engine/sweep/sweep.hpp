@@ -8,8 +8,7 @@
 
 #include "run/big_count.hpp"
 #include "sweep/bin_runner.hpp"
-#include "sweep/budget.hpp"
-#include "sweep/buffers.hpp"
+#include "sweep/stored_blocks.hpp"
 
 namespace ktour {
 
@@ -33,11 +32,12 @@ public:
     using Sink = std::function<void(std::span<const std::byte>)>;
     using Source = std::function<void(std::span<std::byte>)>;
 
-    Sweep(const SweepPlan& plan, const SweepLimits& limits, Arena& arena, const Halt& halt,
-          Stopping stopping);
+    Sweep(const SweepPlan& plan, SweepMemory& memory, const Halt& halt, Stopping stopping);
 
-    /// One of these comes first.
+    /// One of these comes first: from the empty layer, from the blocks that `fill` adds to the
+    /// first layer, or from a saved state.
     void start();
+    void start(const std::function<void(Layer&)>& fill);
     void load(const SweepState& state, const Source& source);
 
     /// Goes on to the end, until the run is halted, or until `pause` is asked for. A pause lets the
@@ -48,6 +48,12 @@ public:
     /// Throws Error if the count and its check disagree.
     [[nodiscard]] SweepResult result() const;
 
+    /// Empties the last layer into `take`, which all threads call.
+    void drain(const BlockVisitor& take, const Halt& halt);
+
+    /// Gives its blocks back to the store. It is of no use afterwards.
+    void discard();
+
     [[nodiscard]] SweepState state() const;
     void save(const Sink& sink) const;
 
@@ -55,24 +61,17 @@ public:
     [[nodiscard]] double fraction() const;
     /// The size of the last whole layer.
     [[nodiscard]] Bytes layer_bytes() const { return layer_bytes_; }
-    [[nodiscard]] Bytes peak_scratch() const { return store_.peak_scratch(); }
 
 private:
     [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
     void enter_leg(std::size_t leg);
     void read_blocks(Layer& layer, Bytes bytes, const Source& source);
-    void make_room(Bytes largest_bin, Bytes all_buffers);
-    /// Returns the number of bins that it finished.
-    std::size_t run_round(const Round& round, std::span<const BinNeeds> needs,
-                          std::span<Layer::Part* const> parts, const Halt& pause);
     bool cross_leg(const Halt& pause);
 
     const SweepPlan& plan_;
-    SweepBudget budget_;
-    Arena& arena_;
+    SweepMemory& memory_;
     const Halt& halt_;
-    Store store_;
-    Mapping workspace_;
+    Store& store_;
     std::vector<BinRunner> runners_;
     std::unique_ptr<Layer> waiting_;
     std::unique_ptr<Layer> arrived_;

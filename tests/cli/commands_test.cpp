@@ -185,6 +185,30 @@ TEST(Commands, SelftestEstimateAndVersionRun) {
     EXPECT_TRUE(contains(estimate, "estimate") && contains(estimate, "out of reach")) << estimate;
 }
 
+TEST(Commands, ARecordOfHalvesListsItsSlices) {
+    const auto record =
+        nlohmann::json::parse(shell("ktour count 5x5 --slice-on b3 --shard 1/1").out);
+    const auto& halves = record.at("halves").at(0);
+    EXPECT_EQ(halves.at("sliced_on").dump(), "[[2,1],[2,3]]");
+    int sum = 0;
+    for (const auto& slice : halves.at("slices")) {
+        sum += slice.at("times").get<int>() * std::stoi(slice.at("count").get<std::string>());
+    }
+    EXPECT_EQ(sum, 1728);
+    expect_log("ktour count 5x5 --slice-on a1", {"cannot slice on a1", " c3"});
+}
+
+TEST(Commands, AnEstimateSaysWhatItCannotTellAndForecastsOtherMachines) {
+    if (slow_build) GTEST_SKIP() << "it times sweeps";
+    EXPECT_TRUE(contains(shell("ktour estimate 9x9").out, "halves: cannot tell"));
+    const auto strip = nlohmann::json::parse(shell("ktour estimate 5x120 --closed --json").out);
+    EXPECT_EQ(strip.at("count"), count_by(closed_tours(5, 120), Method::sweep).get_str());
+    const auto large =
+        nlohmann::json::parse(shell("ktour estimate 7x8 -t 64 --memory 1T --shards 4 --json").out);
+    EXPECT_EQ(large.at("threads"), 64);
+    EXPECT_LT(large.at("halves").at("slowest_shard_seconds"), large.at("halves").at("seconds"));
+}
+
 TEST(Commands, EveryFlagInTheHelpIsInTheManualsAndTheDocs) {
     expect_output(R"sh(manuals=$(dirname "$(command -v ktour)")/cli
         for command in count list table estimate verify merge selftest; do

@@ -35,7 +35,7 @@ void kill_repeatedly(const std::string& arguments, const std::string& count) {
     for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
         // A kill between making a scratch file and unlinking it leaves that file, empty.
         EXPECT_TRUE(entry.path().filename() == "saved" || entry.file_size() == 0 ||
-                    entry.path().extension() == ".ktour-new")
+                    entry.path().extension() == ".ktour-new" || entry.path().extension() == ".base")
             << entry;
     }
 }
@@ -44,6 +44,10 @@ TEST(Interruption, AKilledSearchResumes) { kill_repeatedly("6x8 --closed -d 12",
 
 TEST(Interruption, AKilledSweepThatSpillsResumes) {
     kill_repeatedly("6x19 --closed --memory 10M --scratch .", "4314151246752166099728445868\n");
+}
+
+TEST(Interruption, AKilledCountByHalvesResumes) {
+    kill_repeatedly("6x12 --closed --method halves --memory 16M --scratch .", "964730606632516\n");
 }
 
 TEST(Interruption, ASignalSavesSaysHowFarAndEndsByThatSignal) {

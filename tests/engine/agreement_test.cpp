@@ -1,4 +1,4 @@
-// The three methods against each other, on seeded random problems.
+// The methods against each other, on seeded random problems.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -42,6 +42,7 @@ TEST(Agreement, AllMethodsOnBoardsWithHolesEndsAndLeapers) {
         const BigCount count = count_by(problem, Method::naive);
         with_tours += count > 0 ? 1 : 0;
         EXPECT_EQ(count_by(problem, Method::sweep, between(random, 1, 8)), count);
+        EXPECT_EQ(count_by(problem, Method::halves, between(random, 1, 8)), count);
         EXPECT_EQ(count_by(problem, Method::automatic), count);
         expect_search_matches_naive(problem, random, count);
     }
@@ -113,7 +114,7 @@ TEST(Agreement, CountsByStartAreTheCountsFromEachSquare) {
             if (wanted) ++expected[tour[0].row * board.cols() + tour[0].col];
         }
         for (const Method method :
-             {Method::automatic, Method::search, Method::sweep, Method::naive}) {
+             {Method::automatic, Method::search, Method::sweep, Method::halves, Method::naive}) {
             EXPECT_EQ(run_job({by_start(problem), {.method = method}}).answer.value().by_start,
                       expected)
                 << name(method);
@@ -157,6 +158,7 @@ TEST(Agreement, DistinctToursAreTheClassesOfTheFullList) {
         EXPECT_TRUE(classes() == all);
         EXPECT_EQ(count_by(problem, Method::search), all.size());
         EXPECT_EQ(count_by(problem, Method::sweep), all.size());
+        EXPECT_EQ(count_by(problem, Method::halves), all.size());
     }
 }
 

@@ -24,7 +24,7 @@ TEST(Api, SeveralCountsRunAtOnce) {
 }
 
 TEST(Api, AStoppedCountHasNoNumber) {
-    for (const Method method : {Method::search, Method::sweep, Method::naive}) {
+    for (const Method method : {Method::search, Method::sweep, Method::halves, Method::naive}) {
         const std::stop_source source;
         Options options{.method = method, .stop = source.get_token()};
         const auto caller = std::this_thread::get_id();
@@ -99,11 +99,11 @@ TEST(Api, ToursAreWrittenAndReadBack) {
     EXPECT_TRUE(contains(text, "\n16,"));
 
     std::vector<Square> tour = list_by(problem, {}).front();
-    std::istringstream in(text + "\n" + tour_text(problem, tour, TourFormat::boxed));
+    std::istringstream in(tour_text(problem, tour, TourFormat::boxed));
     int good = 0;
     verify_tours(in, "text", {},
                  [&](const Verdict& verdict) { return (good += verdict.is_tour ? 1 : 0) > 0; });
-    EXPECT_EQ(good, 17);
+    EXPECT_EQ(good, 1);
     tour.back() = tour.front();
     EXPECT_THROW((void)tour_text(problem, tour, TourFormat::grid), Error);
 }

@@ -62,6 +62,8 @@ TEST(Checkpoint, StoredFilesOfFormatTwoResume) {
                                       {"naive.checkpoint", "1728"},
                                       {"clues.checkpoint", "218892"},
                                       {"sweep.checkpoint", "239187240144"},
+                                      {"halves-base.checkpoint", "239187240144"},
+                                      {"halves-slices.checkpoint", "55488142"},
                                       {"numbering-1.checkpoint", "55488142"}});
 }
 
@@ -103,11 +105,14 @@ Report in_many_runs(Job job, int& runs) {
 TEST(Checkpoint, ResumedCountsAndTriesAreThoseOfOneRun) {
     Problem distinct = closed_tours(6, 12);
     distinct.convention = Convention::distinct;
-    for (Job job : std::vector<Job>{{{Board(5, 8)}, {.method = Method::search}},
-                                    {closed_tours(6, slow_build ? 7 : 8), {.split_depth = 16}},
-                                    {by_start({Board(6, 6)}), {.method = Method::search}},
-                                    {{Board(6, 8)}, {.method = Method::sweep}},
-                                    {distinct, {.method = Method::sweep}}}) {
+    for (Job job : std::vector<Job>{
+             {{Board(5, 8)}, {.method = Method::search}},
+             {closed_tours(6, slow_build ? 7 : 8), {.split_depth = 16}},
+             {by_start({Board(6, 6)}), {.method = Method::search}},
+             {{Board(6, 8)}, {.method = Method::sweep}},
+             {distinct, {.method = Method::sweep}},
+             {distinct, {.method = Method::halves}},
+             {{.board = Board(6, 8), .from = Square{0, 0}}, {.method = Method::halves}}}) {
         SCOPED_TRACE(trace(job.problem));
         const Report whole = run_job(job);
         const Folder folder;

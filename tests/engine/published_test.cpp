@@ -32,8 +32,8 @@ TEST(Published, TheSearchMatchesEveryCountBelowAHundredMillion) {
     EXPECT_GT(check_published(Method::search, quick), 150);
 }
 
-// buffer/published runs the others.
-TEST(Published, TheSweepMatchesEveryQuickCount) {
+// bench/published runs the others.
+TEST(Published, TheSweepAndTheHalvesMatchEveryQuickCount) {
     const auto quick = [](const Problem& problem, const BigCount& count) {
         const int width = std::min(problem.board.rows(), problem.board.cols());
         const int squares = problem.board.squares();
@@ -43,6 +43,11 @@ TEST(Published, TheSweepMatchesEveryQuickCount) {
                (problem.closure == Closure::closed ? width == 6 || squares <= 56 : squares <= 54);
     };
     EXPECT_GT(check_published(Method::sweep, quick), 200);
+    // The join squares the cost of long counters, and holds whole blocks of every size.
+    const auto short_and_narrow = [&](const Problem& problem, const BigCount& count) {
+        return quick(problem, count) && problem.board.squares() <= 100;
+    };
+    EXPECT_GT(check_published(Method::halves, short_and_narrow), 150);
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST(Search, TheEstimateIsWithinItsError) {
     EXPECT_NEAR(result.count.value().mean, 13267364410532.0, 6 * result.count->standard_error);
     EXPECT_LT(result.count->standard_error, result.count->mean / 4);
     EXPECT_TRUE(result.sweep.value().planned);
-    EXPECT_EQ(result.method, Method::sweep);
+    EXPECT_EQ(result.method, Method::halves);
 }
 
 }  // namespace

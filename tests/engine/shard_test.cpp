@@ -36,7 +36,8 @@ TEST(Shard, PartsAddUpToTheWhole) {
     distinct.convention = Convention::distinct;
     for (const Problem& problem : {Problem{Board(5, 7)}, distinct, by_start({Board(5, 6)}),
                                    Problem{Board(1, 1)}, closed_tours(5, 5)}) {
-        for (const Method method : {Method::search, Method::sweep, Method::automatic}) {
+        for (const Method method :
+             {Method::search, Method::sweep, Method::halves, Method::automatic}) {
             const Report whole = run_job({problem, {.method = method}});
             for (const int count : {1, 2, 7}) {
                 SCOPED_TRACE(testing::Message() << trace(problem) << name(method) << count);
@@ -108,7 +109,8 @@ TEST(Shard, StoredRecordsOfEveryFormatMergeWithNewOnes) {
                                     {"format-1/distinct.shards", 1245},
                                     {"format-2/search.shards", 6'637'920},
                                     {"format-2/closed.shards", 1'067'638},
-                                    {"format-2/sweep.shards", 1'067'638}}) {
+                                    {"format-2/sweep.shards", 1'067'638},
+                                    {"format-2/halves.shards", 1'067'638}}) {
         std::vector<ShardRecord> records = records_in(read_file(KTOUR_DATA "/" + name));
         const Merged so_far = merge(records);
         ASSERT_EQ(so_far.missing, std::vector{3}) << name;

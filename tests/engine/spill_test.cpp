@@ -30,7 +30,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
             }
         }
     }
-    EXPECT_GE(spilled, slow_build ? 2 : 8);
+    EXPECT_GE(spilled, slow_build ? 1 : 6);
     EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "support/problems.hpp"
+#include "sweep/sparse_block.hpp"
 
 namespace ktour::test {
 namespace {
@@ -50,6 +51,33 @@ TEST(Sweep, CountersOfEveryWidthSurviveTheMostGrowth) {
     }
 }
 
+TEST(Sweep, BlocksOfEveryDensityComeBackAsTheyWent) {
+    Random random(14);
+    int sparse = 0;
+    for (int round = 0; round < 200; ++round) {
+        const int ends = 2 * between(random, 1, 6);
+        const int bits = between(random, 1, 60);
+        std::vector<std::uint64_t> block(pairings[ends]);
+        for (std::size_t left = 1 + (block.size() >> between(random, 0, 12)); left > 0; --left) {
+            block[random.below(block.size())] = 1 + random.below(std::uint64_t{1} << bits);
+        }
+        std::vector<std::uint64_t> spare(block.size() + 1);
+        BlockHeader header{Profile(slot_bit(ends) - 1, 0), Residue()};
+        const auto packed = pack_block(header, block.data(), spare.data(), {8, 1, 8});
+        ASSERT_EQ(packed.size(), header.bytes());
+        sparse += header.sparse_bytes > 0 ? 1 : 0;
+        std::vector<std::byte> stored(packed.size() + word_slack, std::byte{0xff});
+        std::ranges::copy(packed, stored.begin());
+        // In two limbs, as when a chunk's other blocks have longer counters.
+        std::vector<std::uint64_t> limbs(2 * block.size(), 1);
+        unpack_block(Write::assign, limbs.data(), header, stored.data(), {8, 2, 4});
+        for (std::size_t r = 0; r < block.size(); ++r) {
+            ASSERT_EQ(limbs[2 * r] + (limbs[2 * r + 1] << 32), block[r]);
+        }
+    }
+    EXPECT_GT(sparse, 50);
+}
+
 // Wazir cycles of a board of 3 by 2n number 2^(n-1), so each length crosses another width.
 TEST(Sweep, CountsPassThroughEveryWidthExactly) {
     for (int half = 1; half <= 400; half += half < 140 ? 1 : 37) {
@@ -72,7 +100,8 @@ TEST(Sweep, LongStripsAgreeFromBothEnds) {
 
 Legs legs_of(const Problem& problem) {
     const Instance instance = make_instance(problem);
-    return cut_into_legs(choose_order(tour_graph(instance), *instance.graph));
+    const SweepOrder order = choose_order(tour_graph(instance), *instance.graph);
+    return cut_into_legs(order, {0, order.taken});
 }
 
 TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
@@ -84,7 +113,8 @@ TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
         const BlockHeader header{Profile(), Residue(1), 2};
         std::vector<std::byte> bytes(sizeof header + 1, first_counter);
         std::memcpy(bytes.data(), &header, sizeof header);
-        Sweep sweep(plan, limits, arena, never, Stopping::at_once);
+        SweepMemory memory(divide_budget(plan.size(), limits), limits, arena);
+        Sweep sweep(plan, memory, never, Stopping::at_once);
         std::size_t at = 0;
         sweep.load({0, bytes.size(), 0}, [&](std::span<std::byte> out) {
             std::memcpy(out.data(), &bytes[std::exchange(at, at + out.size())], out.size());
@@ -103,7 +133,8 @@ TEST(Sweep, HaltedAtAnyMomentItIsUnfinishedOrRight) {
     const SweepPlan plan(legs_of(closed_tours(6, 9)), {.memory = limits.memory}, arena, Halt());
     for (std::size_t leg = 0; leg <= plan.legs().size(); ++leg) {
         Halt halt;
-        Sweep sweep(plan, limits, arena, halt, Stopping::at_once);
+        SweepMemory memory(divide_budget(plan.size(), limits), limits, arena);
+        Sweep sweep(plan, memory, halt, Stopping::at_once);
         sweep.start();
         if (leg == 0) halt.request();
         {

@@ -25,6 +25,9 @@ struct BoardSize {
 /// "b3" in either case, or "ROW,COL" from 0 at the top left. The square may be a hole.
 [[nodiscard]] Square parse_square(std::string_view text, const Board& board);
 
+/// Squares parted by commas or spaces; by spaces alone where a square is "ROW,COL".
+[[nodiscard]] std::vector<Square> parse_squares(std::string_view text, const Board& board);
+
 /// A name in any case, or "A,B". The shorter leg comes first in the result.
 [[nodiscard]] Piece parse_piece(std::string_view text);
 

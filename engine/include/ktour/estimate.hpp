@@ -15,6 +15,8 @@ struct SampledCount {
     double mean = 0;
     double standard_error = 0;
     std::size_t samples = 0;
+    /// False where a few samples make up most of the mean. It and its error then mean little.
+    bool is_reliable = true;
 };
 
 struct SearchEstimate {
@@ -46,6 +48,22 @@ struct SweepEstimate {
     std::optional<std::string> refusal{};
 };
 
+struct HalvesEstimate {
+    /// The squares between the halves, and the slices.
+    int cut = 0;
+    std::size_t slices = 0;
+    /// Without its real plans, nothing can be told of the times and sizes.
+    bool planned = false;
+    Seconds time{0};
+    /// The part of that before the first slice, and the slices of the slowest shard.
+    Seconds base_time{0};
+    Seconds slowest_shard{0};
+    /// As if no layer were sparse, so these are upper bounds.
+    double memory = 0;
+    double scratch = 0;
+    std::optional<std::string> refusal{};
+};
+
 struct Estimate {
     /// Unless this is `complete`, the rest is of no use.
     Outcome outcome = Outcome::complete;
@@ -56,6 +74,10 @@ struct Estimate {
     std::optional<SampledCount> count{};
     std::optional<SearchEstimate> search{};
     std::optional<SweepEstimate> sweep{};
+    std::optional<HalvesEstimate> halves{};
+    /// The count itself, where making it was about as quick as estimating it.
+    std::optional<BigCount> exact{};
+    int shards = 1;
     /// What Method::automatic would take.
     Method method = Method::automatic;
 };
@@ -65,6 +87,8 @@ enum class Effort {
     thorough,  ///< plans the sweep however long that takes
 };
 
+/// The forecast is for the options' threads, memory and number of shards, even beyond what this
+/// machine has.
 [[nodiscard]] Estimate estimate(const Problem& problem, const Options& options = {},
                                 Effort effort = Effort::quick);
 

@@ -39,6 +39,19 @@ struct SweepSetup {
     std::filesystem::path scratch_folder{};
 };
 
+struct HalvesSetup {
+    int threads = 0;
+    /// How many squares lie between the halves. An open tour's hub counts as one.
+    int cut = 0;
+    std::vector<Square> sliced_on{};
+    /// Of this shard, and of the whole count.
+    std::size_t slices = 0;
+    std::size_t all_slices = 0;
+    double budget = 0;
+    /// Whether the base is read from a file, and not swept.
+    bool base_is_stored = false;
+};
+
 /// Always called on the thread that called the library. An exception stops the run and is passed
 /// on.
 class Observer {
@@ -55,6 +68,9 @@ public:
                              const std::string& /*label*/) {}
     virtual void search_begins(const SearchSetup& /*setup*/) {}
     virtual void sweep_begins(const SweepSetup& /*setup*/) {}
+    virtual void halves_begin(const HalvesSetup& /*setup*/) {}
+    /// `rechecked` says that its mirror image was counted too, and agreed.
+    virtual void slice_done(const SliceCount& /*slice*/, bool /*rechecked*/) {}
     /// Many times a second.
     virtual void progress(const Status& /*status*/) {}
     /// The naive method has finished a start square, and all before it.

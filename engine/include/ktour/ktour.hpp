@@ -15,6 +15,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ktour/problem.hpp"
 
@@ -27,6 +28,7 @@ enum class Method {
     search,     ///< visits the tours, with forced moves, dead-end cuts and symmetry
     sweep,      ///< counts across the board without visiting; cannot list, or use mid-tour clues
     naive,      ///< walks every path from every start; the reference for small boards
+    halves,     ///< sweeps both halves of the board and joins them, a slice at a time
 };
 
 struct Progress {
@@ -86,6 +88,14 @@ struct Options {
     std::optional<CpuPath> cpu{};
     /// Told what happens, a failed save included; see <ktour/events.hpp>.
     Observer* observer = nullptr;
+
+    // These three are for Method::halves. With `automatic`, each selects it.
+    /// The squares between the halves by which the count is sliced. The default is up to four.
+    std::optional<std::vector<Square>> slice_on{};
+    /// A folder in which shards keep, and find, the layer that all slices start from.
+    std::filesystem::path base_folder{};
+    /// How many slices, drawn at random, to count again through their mirror images.
+    unsigned rechecks = 0;
 };
 
 enum class Outcome {

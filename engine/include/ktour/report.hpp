@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "ktour/ktour.hpp"
@@ -26,6 +27,15 @@ struct Answer {
     std::vector<BigCount> by_start{};
 };
 
+/// One independent part of a count by halves.
+struct SliceCount {
+    /// For each square that is sliced on, how many of its moves lead into the first half.
+    std::string pattern;
+    /// How many patterns have this count, by symmetry.
+    int times = 1;
+    BigCount count{};
+};
+
 /// A count is one or more terms: smaller counts that are made in turn and then combined.
 struct TermResult {
     BigCount value;
@@ -36,6 +46,9 @@ struct TermResult {
     std::uint64_t fingerprint = 0;
     /// The residue modulo 2^61 - 1 that a sweep carried beside `value` and found to match.
     std::optional<std::uint64_t> check{};
+    /// For a count by halves: `value` is the sum of these, each so many times.
+    std::vector<Square> sliced_on{};
+    std::vector<SliceCount> slices{};
 };
 
 /// What one thread did.
@@ -48,13 +61,13 @@ struct WorkerLoad {
 
 /// The figures of a progress line.
 struct Status {
-    enum class Phase { planning, searching, sweeping };
+    enum class Phase { planning, searching, sweeping, slicing };
 
     Phase phase = Phase::searching;
     Progress progress{};
     /// How far the planning is, from 0 to 1, where that can be told.
     double planned = 0;
-    /// Tasks for a search and legs for a sweep, in the current term.
+    /// Tasks for a search, legs for a sweep and slices for halves, in the current term.
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     /// Found so far in the current term. Never a result.

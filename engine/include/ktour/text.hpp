@@ -8,7 +8,7 @@
 
 namespace ktour {
 
-/// "auto", "search", "sweep" or "naive".
+/// "auto", "search", "sweep", "naive" or "halves".
 [[nodiscard]] std::string_view name(Method method);
 /// "portable" or "avx2".
 [[nodiscard]] std::string_view name(CpuPath path);

@@ -1,0 +1,106 @@
+#include "halves/base_maker.hpp"
+
+#include <fcntl.h>
+
+#include <thread>
+
+#include "run/digest.hpp"
+
+namespace ktour {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string role_of(const fs::path& path) { return "the base '" + path.string() + "'"; }
+fs::path draft_of(const fs::path& path) { return path.string() + ".ktour-new"; }
+
+bool is_there(const fs::path& path) {
+    std::error_code ignored;
+    return !path.empty() && fs::exists(path, ignored);
+}
+
+}  // namespace
+
+BaseMaker::BaseMaker(const HalvesContext& context, Side side, PatternFilter wanted)
+    : context_(context),
+      half_(context.cut[side]),
+      sliced_(context.slicing.base_slots(side)),
+      wanted_(std::move(wanted)),
+      identity_(identity_of(half_, sliced_, context.files.shared ? nullptr : &wanted_)) {
+    if (!context.files.prefix.empty())
+        path_ = context.files.prefix.string() + hex(identity_) + ".base";
+}
+
+void BaseMaker::prepare(const std::optional<BaseState>& saved, const Sweep::Source& source) {
+    if (is_there(path_)) return;
+    const bool resumes = saved && saved->identity == identity_;
+    PlanOptions options = context_.planning;
+    if (!context_.files.shared) options.wanted = wanted_;
+    plan_.emplace(half_.order, LegRange{0, half_.base, resumes ? saved->steps : most_steps},
+                  options, context_.memory.budget(), context_.memory.arena(), context_.halt);
+    sweep_ =
+        std::make_unique<Sweep>(plan_->plan(), context_.memory, context_.halt, context_.stopping);
+    // A smaller budget than the last run's may have needed other legs.
+    if (resumes && saved->legs == plan_->plan().fingerprint()) {
+        sweep_->load(saved->sweep, source);
+    } else {
+        sweep_->start();
+    }
+}
+
+std::optional<BaseState> BaseMaker::state() const {
+    if (!sweep_ || abandoned_) return {};
+    return BaseState{identity_, plan_->steps(), plan_->plan().fingerprint(), sweep_->state()};
+}
+
+bool BaseMaker::wait_for_turn(const Halt& pause) {
+    while (!draft_ && !is_there(path_)) {
+        File draft(draft_of(path_), O_RDWR | O_CREAT | O_NOFOLLOW, role_of(path_));
+        if (draft.try_lock() && draft.is_at(draft_of(path_))) {
+            draft_ = std::move(draft);
+        } else if (pause.requested()) {
+            return false;
+        } else {
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        }
+    }
+    return true;
+}
+
+std::unique_ptr<Base> BaseMaker::advance(const Halt& pause) {
+    if (context_.files.shared && !wait_for_turn(pause)) return nullptr;
+    auto base = std::make_unique<Base>(context_.memory, sliced_);
+    if (!sweep_ || is_there(path_)) {
+        std::error_code ignored;
+        if (draft_) fs::remove(draft_of(path_), ignored);
+        if (sweep_) sweep_->discard();
+        abandoned_ = true;
+        base->load(File(path_, O_RDONLY, role_of(path_)), identity_, wanted_, context_.halt);
+        return base;
+    }
+    sweep_->advance(pause);
+    if (!sweep_->finished()) return nullptr;
+    // A half-emptied layer could not be saved, so with a checkpoint this is not cut short.
+    const Halt never;
+    sweep_->drain([&](const BlockHeader& header, auto counters) { base->add(header, counters); },
+                  context_.stopping == Stopping::resumably ? never : context_.halt);
+    if (!path_.empty()) write(*base);
+    return base;
+}
+
+void BaseMaker::write(Base& base) {
+    std::error_code error;
+    try {
+        if (!draft_) draft_.emplace(draft_of(path_), O_RDWR | O_CREAT | O_NOFOLLOW, role_of(path_));
+        draft_->clear();
+        base.save(*draft_, identity_);
+        fs::rename(draft_of(path_), path_, error);
+        if (error) throw Error("cannot write " + role_of(path_) + ": " + error.message());
+    } catch (const Error& failure) {
+        fs::remove(draft_of(path_), error);
+        save_failure_ = failure.what();
+    }
+    draft_.reset();
+}
+
+}  // namespace ktour
