@@ -25,6 +25,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(KTOUR_GMP REQUIRED IMPORTED_TARGET gmpxx)
+pkg_check_modules(KTOUR_NAUTY REQUIRED IMPORTED_TARGET nauty)
 
 add_subdirectory(engine)
 if(KTOUR_BUILD_CLI)

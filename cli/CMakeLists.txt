@@ -9,7 +9,8 @@ target_include_directories(ktour_option_table PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 add_executable(ktour_cli
   main.cpp arguments.cpp input.cpp problem_arguments.cpp log.cpp output.cpp process.cpp reporter.cpp
   signals.cpp summary.cpp values.cpp
-  count.cpp estimate.cpp list.cpp merge.cpp selftest.cpp table.cpp verify.cpp)
+  count.cpp estimate.cpp list.cpp merge.cpp recurrence.cpp selftest.cpp table.cpp table_printer.cpp
+  verify.cpp)
 ktour_compiler_settings(ktour_cli)
 set_target_properties(ktour_cli PROPERTIES OUTPUT_NAME ktour
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

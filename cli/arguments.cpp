@@ -26,6 +26,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+bool looks_like_an_option(std::string_view word) {
+    return word.size() > 1 && word[0] == '-' &&
+           (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
+}
+
 cxxopts::ParseResult parse(const CommandInfo& command, std::span<const std::string> words) {
     cxxopts::Options parser("ktour");
     parser.allow_unrecognised_options();
@@ -41,9 +46,9 @@ cxxopts::ParseResult parse(const CommandInfo& command, std::span<const std::stri
     try {
         return parser.parse(static_cast<int>(argv.size()), argv.data());
     } catch (const cxxopts::exceptions::missing_argument&) {
-        throw Error(fmt::format("{} needs a value", printable(words.back())));
+        throw Error(fmt::format("{} needs a value", words.back().substr(0, 40)));
     } catch (const cxxopts::exceptions::exception& error) {
-        throw Error(printable(error.what()));
+        throw Error(printable(std::string_view(error.what()).substr(0, 120)));
     }
 }
 
@@ -72,8 +77,8 @@ Arguments::Arguments(const CommandInfo& command, std::span<const std::string> wo
         } else if (result.count(name) > 1) {
             throw Error(fmt::format("--{} is given more than once", name));
         } else if (value.empty() ||
-                   (value.size() > 1 && value[0] == '-' &&
-                    (value[1] == '-' || std::isalpha(static_cast<unsigned char>(value[1])) != 0))) {
+                   (looks_like_an_option(value) &&
+                    std::ranges::count(words, fmt::format("--{}={}", name, value)) == 0)) {
             throw Error(fmt::format("--{} needs a value", name));
         }
         values_[name] = value;
@@ -82,6 +87,11 @@ Arguments::Arguments(const CommandInfo& command, std::span<const std::string> wo
 
 void Arguments::refuse_unknown(const std::string& word) const {
     const std::string flag = word.substr(0, word.find('='));
+    if (flag == "--open") {
+        throw Error(
+            "there is no --open, as the word has two meanings: with no flag every tour counts, "
+            "closable ones too, and --strictly-open leaves those out");
+    }
     std::vector<std::string> known;
     for (const OptionInfo* const option : options_of(command_.command)) {
         known.push_back(fmt::format("--{}", option->name));
@@ -131,6 +141,7 @@ bool starts_with_digit(std::string_view word) { return word.find_first_of("01234
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
     const auto distance = [&](const std::string& name) {
+        if (word.size() > 2 * name.size()) return word.size();
         return word.size() > 3 && name.starts_with(word) ? 1 : edit_distance(word, name);
     };
     const std::string nearest = std::ranges::min(known, {}, distance);

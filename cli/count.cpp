@@ -11,7 +11,7 @@
 namespace ktour::cli {
 
 ExitCode count_command(const Arguments& arguments, Log& log) {
-    const Problem problem = problem_of(arguments);
+    const Problem problem = problem_of(arguments, log);
     const GridFormat format = grid_format(arguments, problem);
     Reporter reporter(log, arguments, problem, "Counting");
     const Options options = watched_options(arguments, problem.board, reporter);
@@ -25,12 +25,8 @@ ExitCode count_command(const Arguments& arguments, Log& log) {
         log.info(fmt::format("Shard {} of {} is done; `ktour merge` adds up the records",
                              report.shard.index, report.shard.count));
     } else {
-        log_stop(log, report);
-        if (!options.checkpoint.empty()) {
-            log.info(fmt::format("The same command resumes from {}'{}'",
-                                 reporter.last_save_worked() ? "" : "the last good save in ",
-                                 options.checkpoint.string()));
-        }
+        log_stop(log, report.outcome, report.status);
+        log_how_to_resume(log, options, reporter.last_save_worked());
     }
     log_costs(log, report);
 

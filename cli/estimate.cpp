@@ -44,7 +44,7 @@ std::string refusal_words(const std::optional<std::string>& refusal) {
 }
 
 std::string sweep_words(const std::optional<SweepEstimate>& sweep) {
-    if (!sweep) return "cannot use clues";
+    if (!sweep) return "does not apply";
     if (!std::isfinite(sweep->counters)) return "too wide" + refusal_words(sweep->refusal);
     if (!sweep->planned) {
         return fmt::format("{}{}very roughly {:.1g} counters on a frontier of {}{}", unplanned,
@@ -102,7 +102,7 @@ std::string estimate_text(const Estimate& estimate) {
 }  // namespace
 
 ExitCode estimate_command(const Arguments& arguments, Log& log) {
-    const Problem problem = problem_of(arguments);
+    const Problem problem = problem_of(arguments, log);
     Reporter reporter(log, arguments, problem, "Estimating");
     const Estimate result = estimate(problem, watched_options(arguments, problem.board, reporter),
                                      arguments.has("thorough") ? Effort::thorough : Effort::quick);

@@ -23,7 +23,8 @@ const CommandInfo& find_command(const std::string& word) {
         names.emplace_back(command.name);
     }
     const bool size = starts_with_digit(word);
-    const std::string hint = size ? "; did you mean: ktour count " + word : suggestion(word, names);
+    const std::string hint =
+        size ? "; did you mean: ktour count " + word.substr(0, 40) : suggestion(word, names);
     throw Error(fmt::format("unknown command {}{}", excerpt(word),
                             hint.empty() ? "; `ktour --help` lists the commands" : hint));
 }
@@ -37,6 +38,10 @@ ExitCode run_command(Command command, const Arguments& arguments, Log& log) {
             return count_command(arguments, log);
         case Command::list:
             return list_command(arguments, log);
+        case Command::sample:
+            return sample_command(arguments, log);
+        case Command::recurrence:
+            return recurrence_command(arguments, log);
         case Command::table:
             return table_command(arguments, log);
         case Command::estimate:

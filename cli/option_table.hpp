@@ -8,7 +8,7 @@
 
 namespace ktour::cli {
 
-enum class Command { count, list, table, estimate, verify, merge, selftest };
+enum class Command { count, list, sample, table, recurrence, estimate, verify, merge, selftest };
 
 struct CommandInfo {
     Command command;

@@ -1,6 +1,7 @@
 #include "output.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +48,12 @@ bool print(std::string_view text, const std::function<bool()>& give_up) {
         }
     }
     return true;
+}
+
+std::optional<std::size_t> terminal_columns() {
+    winsize size{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return {};
+    return size.ws_col;
 }
 
 bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }

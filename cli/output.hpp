@@ -3,6 +3,7 @@
 
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,7 @@ bool print(std::string_view text, const std::function<bool()>& give_up = {});
 inline constexpr std::size_t print_batch = 1 << 16;
 
 [[nodiscard]] bool output_is_terminal();
+/// Nothing unless standard output is a terminal that knows its width.
+[[nodiscard]] std::optional<std::size_t> terminal_columns();
 
 }  // namespace ktour::cli

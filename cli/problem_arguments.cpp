@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "input.hpp"
 #include "ktour/boards.hpp"
 #include "ktour/text.hpp"
@@ -11,23 +14,55 @@
 namespace ktour::cli {
 namespace {
 
-Board board_of(const Arguments& arguments) {
-    arguments.allow_operands(1);
-    if (arguments.has("board") && !arguments.operands().empty()) {
-        throw Error(fmt::format("--board stands in for the size: give one, not both it and {}",
-                                excerpt(arguments.operands().front())));
+/// "3x4", or as separate words "3 4" and "3 x 4".
+std::string size_in(const Arguments& arguments) {
+    std::string size;
+    std::size_t used = 0;
+    for (const std::string& word : arguments.operands()) {
+        const bool is_times = word == "x" || word == "X" || word == "×" || word == "*";
+        const bool is_side = word.find_first_not_of("0123456789") == std::string::npos;
+        if (used > 0 && !is_times && !is_side) break;
+        ++used;
+        if (!is_times) size += (size.empty() ? "" : "x") + word;
     }
-    if (std::optional<Board> board = drawn_board(arguments)) return std::move(*board);
-    if (arguments.operands().empty())
-        throw Error("which board? Give a size such as 6x7, or --board FILE");
-    const BoardSize size = parse_board_size(arguments.operands().front());
-    return {size.rows, size.cols};
+    // A number after a whole size is more likely a value whose flag was forgotten.
+    const bool whole =
+        arguments.operands().front().find_first_not_of("0123456789") != std::string::npos;
+    arguments.allow_operands(whole ? 1 : used);
+    return size;
+}
+
+Board board_of(const Arguments& arguments, Log& log) {
+    const std::vector<std::string>& operands = arguments.operands();
+    for (const char* const option : {"board", "graph"}) {
+        if (!arguments.has(option) || operands.empty()) continue;
+        throw Error(fmt::format("--{} stands in for the size: give one, not both it and {}", option,
+                                excerpt(operands.front())));
+    }
+    if (std::optional<Board> board = board_from_file(arguments, log)) return std::move(*board);
+    if (operands.empty()) throw Error("which board? Give a size such as 6x7, or --board FILE");
+    const std::string& first = operands.front();
+    if (std::error_code ignored;
+        !starts_with_digit(first) &&
+        (first.find('.') != std::string::npos || std::filesystem::exists(first, ignored)))
+        throw Error(fmt::format("{} is not a size such as 6x7: give a file with --board or --graph",
+                                excerpt(first)));
+    return parse_board(size_in(arguments), surface_of(arguments));
+}
+
+void add_opening(Board& board, const std::vector<Square>& squares, const Compound& piece) {
+    for (std::size_t step = 0; step < squares.size(); ++step) {
+        if (step > 0 && !is_move(board, piece, {squares[step - 1], squares[step]}))
+            throw Error(fmt::format("--opening: {} is no move",
+                                    move_name({squares[step - 1], squares[step]}, board)));
+        board.add_clue(squares[step], static_cast<int>(step) + 1);
+    }
 }
 
 Convention convention_of(const Arguments& arguments, const Board& board) {
     for (const char* const undirected : {"undirected", "distinct"}) {
         arguments.refuse_both("directed", undirected);
-        for (const char* const numbered : {"from", "to", "by-start"}) {
+        for (const char* const numbered : {"from", "to", "opening", "by-start"}) {
             arguments.refuse_both(undirected, numbered,
                                   "a start or an end gives a tour a direction");
         }
@@ -45,37 +80,89 @@ auto int_parser(int least, int most) {
     return [=](std::string_view text) { return static_cast<int>(parse_number(text, least, most)); };
 }
 
-}  // namespace
-
-std::optional<Board> drawn_board(const Arguments& arguments) {
-    const std::optional<std::string> path = arguments.text("board");
-    if (!path) {
-        if (arguments.has("hole")) throw Error("--hole needs --board");
-        return {};
-    }
-    Input input(*path);
-    return read_board(input.stream(), input.name(), arguments.text("hole"));
-}
-
-Piece piece_of(const Arguments& arguments) {
-    return arguments.get("piece", parse_piece).value_or(Piece{});
-}
-
-Problem problem_of(const Arguments& arguments, Board board) {
+Problem problem_on(const Arguments& arguments, Board board) {
     arguments.refuse_both("by-start", "from");
-    Problem problem{std::move(board), piece_of(arguments)};
-    problem.closure = arguments.has("closed") ? Closure::closed : Closure::open;
+    arguments.refuse_both("by-start", "by-move");
+    arguments.refuse_both("closed", "strictly-open");
+    Problem problem{std::move(board)};
+    problem.compound = piece_of(arguments);
+    problem.closure = arguments.has("closed")          ? Closure::closed
+                      : arguments.has("strictly-open") ? Closure::strictly_open
+                                                       : Closure::open;
     problem.convention = convention_of(arguments, problem.board);
     const auto square = [&](std::string_view text) { return parse_square(text, problem.board); };
+    const auto squares = [&](std::string_view text) { return parse_squares(text, problem.board); };
+    const auto moves = [&](std::string_view text) { return parse_moves(text, problem.board); };
     problem.from = arguments.get("from", square);
     problem.to = arguments.get("to", square);
+    problem.required = arguments.get("require", moves).value_or(std::vector<Move>());
+    problem.forbidden = arguments.get("forbid", moves).value_or(std::vector<Move>());
+    if (const auto opening = arguments.get("opening", squares))
+        add_opening(problem.board, *opening, *problem.compound);
+    if (arguments.has("symmetry"))
+        problem.symmetry = static_cast<NamedSymmetry>(arguments.choice("symmetry"));
     if (arguments.has("by-start")) problem.breakdown = Breakdown::by_start;
+    if (arguments.has("by-move")) problem.breakdown = Breakdown::by_move;
     return problem;
+}
+
+Board read_graph_file(const std::string& path, Log& log) {
+    Input input(path);
+    GraphFile file = read_graph(input.stream(), input.name());
+    log.info(fmt::format("Read {} as {}: {} vertices, {} edges", input.name(), file.format,
+                         file.board.cols(), file.board.graph()->edges.size()));
+    if (file.repeated_edges > 0)
+        log.info(fmt::format("Repeated edges count once: {} left out", file.repeated_edges));
+    if (file.loops > 0) log.info(fmt::format("No tour uses a loop: {} left out", file.loops));
+    return std::move(file.board);
+}
+
+}  // namespace
+
+std::optional<Board> board_from_file(const Arguments& arguments, Log& log) {
+    for (const char* const other : {"board", "piece", "surface"})
+        arguments.refuse_both("graph", other, "a graph's edges are all its moves");
+    const std::optional<std::string> path = arguments.text("board");
+    if (!path && arguments.has("hole")) throw Error("--hole needs --board");
+    if (const std::optional<std::string> graph = arguments.text("graph"))
+        return read_graph_file(*graph, log);
+    if (!path) return {};
+    std::error_code ignored;
+    const bool is_size =
+        starts_with_digit(*path) && path->find_first_not_of("0123456789xX") == std::string::npos;
+    if (is_size && !std::filesystem::exists(*path, ignored))
+        return parse_board(*path, surface_of(arguments));
+    Input input(*path);
+    Board board = read_board(input.stream(), input.name(), arguments.text("hole"));
+    board.set_surface(surface_of(arguments));
+    return board;
+}
+
+Surface surface_of(const Arguments& arguments) {
+    return static_cast<Surface>(arguments.choice("surface"));
+}
+
+Compound piece_of(const Arguments& arguments) {
+    return arguments.get("piece", parse_compound).value_or(Compound{.leaps = {Piece{}}});
+}
+
+Family family_of(const Arguments& arguments, BoardSize smallest) {
+    const auto origin_of = [&](const char* end) {
+        const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+        return std::ranges::any_of(arguments.text(end).value_or(""), is_letter) ? RowOrigin::bottom
+                                                                                : RowOrigin::top;
+    };
+    return {problem_on(arguments, Board(smallest.rows, smallest.cols, surface_of(arguments))),
+            origin_of("from"), origin_of("to")};
 }
 
 Options options_from(const Arguments& arguments) {
     Options options;
-    options.method = static_cast<Method>(arguments.choice("method"));
+    // A command's choices may be only some of the methods.
+    (void)arguments.choice("method");
+    for (const Method method : {Method::search, Method::sweep, Method::naive, Method::halves}) {
+        if (arguments.text("method") == name(method)) options.method = method;
+    }
     options.threads = arguments.get("threads", int_parser(1, Options::max_threads));
     options.split_depth = arguments.get("split-depth", int_parser(0, Options::max_split_depth));
     if (options.split_depth &&
@@ -104,8 +191,8 @@ Options options_from(const Arguments& arguments) {
     return options;
 }
 
-Problem problem_of(const Arguments& arguments) {
-    return problem_of(arguments, board_of(arguments));
+Problem problem_of(const Arguments& arguments, Log& log) {
+    return problem_on(arguments, board_of(arguments, log));
 }
 
 Options watched_options(const Arguments& arguments, const Board& board, Observer& observer) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ktour/boards.hpp"
+#include "ktour/tables.hpp"
 #include "ktour/text.hpp"
 #include "values.hpp"
 
@@ -36,7 +36,9 @@ std::string figures(const Status& status, Length length) {
         return fmt::format("{1:.1f}%{0}planning{2}{0}{3}", gap, percent, planned, elapsed);
     }
     std::string work = fmt::format("{}/{} {}", status.done, status.total,
-                                   status.phase == Status::Phase::slicing ? "slices" : "legs");
+                                   status.phase == Status::Phase::slicing      ? "slices"
+                                   : status.phase == Status::Phase::tabulating ? "boards"
+                                                                               : "legs");
     if (status.phase == Status::Phase::searching) {
         work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, status.total,
                            brief ? short_number(status.tours.get_d()) : grouped(status.tours),
@@ -86,7 +88,7 @@ void Reporter::open() {
     if (std::exchange(opened_, true)) return;
     say(fmt::format("{} {}", verb_, describe(problem_)));
     const Board& board = problem_.board;
-    if (board.has_holes() || board.has_clues()) {
+    if ((board.has_holes() || board.has_clues()) && !board.is_box() && !board.graph()) {
         say("The board as read (. a square, # a hole, a number a clue):");
         for (const std::string& line : board_lines(board)) say("  " + line);
     }
@@ -159,7 +161,7 @@ void Reporter::halves_begin(const HalvesSetup& setup) {
     worked_ = true;
     std::string squares;
     for (const Square square : setup.sliced_on)
-        squares += " " + chess_name(square, problem_.board.rows());
+        squares += " " + square_name(square, problem_.board);
     say(fmt::format("Halves: {}, a cut of {}, {}{}{}; a budget of {}",
                     counted(setup.threads, "thread"), setup.cut,
                     setup.slices == setup.all_slices ? "" : fmt::format("{} of ", setup.slices),
@@ -176,24 +178,37 @@ void Reporter::slice_done(const SliceCount& slice, bool rechecked) {
     log_.detail(line);
 }
 
+void Reporter::board_done(const TableEntry& entry, Seconds took) {
+    const std::string board = fmt::format("{}x{}: ", entry.size.rows, entry.size.cols);
+    if (!entry.count) return log_.warn(board + entry.refusal);
+    // The table itself shows the quick ones.
+    if (took > Seconds(1)) return log_.info(board + grouped(*entry.count));
+    if (arguments_.has("verbose")) log_.detail(board + grouped(*entry.count));
+}
+
 void Reporter::progress(const Status& status) {
+    last_status_ = status;
+    show_progress(
+        status.phase == Status::Phase::planning ? status.planned : status.progress.fraction,
+        [&](bool brief) { return figures(status, brief ? Length::brief : Length::full); });
+}
+
+void Reporter::show_progress(double fraction, const std::function<std::string(bool brief)>& words) {
     open();
     const Seconds now = clock_.elapsed();
     if (now - last_bar_ >= interval_.value_or(Seconds(0.1))) {
-        const bool planning = status.phase == Status::Phase::planning;
-        log_.progress_bar(planning ? status.planned : status.progress.fraction,
-                          figures(status, Length::brief));
+        log_.progress_bar(fraction, words(true));
         last_bar_ = now;
     }
     // Lines come often at first, and once a minute in a run of hours.
     if (now - last_line_ >= interval_.value_or(std::clamp(now / 5, Seconds(0.5), Seconds(60)))) {
-        log_.progress_line(status_line(status));
+        log_.progress_line(words(false));
         last_line_ = now;
     }
 }
 
 void Reporter::start_done(Square start, const BigCount& tours, const BigCount& tries) {
-    log_.detail(fmt::format("From {}: {}, {} tries", both_names(start, problem_.board.rows()),
+    log_.detail(fmt::format("From {}: {}, {} tries", full_name(start, problem_.board),
                             tours == 0 ? "no tours" : counted(tours, "tour"), grouped(tries)));
 }
 

@@ -27,6 +27,8 @@ public:
     /// Whether the checkpoint holds all that was done.
     [[nodiscard]] bool last_save_worked() const { return last_save_worked_; }
 
+    [[nodiscard]] const Status& last_status() const { return last_status_; }
+
     void proved(const Proof& proof) override;
     void chose(Method method, const std::string& reason) override;
     void warned(const std::string& message) override;
@@ -36,10 +38,15 @@ public:
     void sweep_begins(const SweepSetup& setup) override;
     void halves_begin(const HalvesSetup& setup) override;
     void slice_done(const SliceCount& slice, bool rechecked) override;
+    void board_done(const TableEntry& entry, Seconds took) override;
     void progress(const Status& status) override;
     void start_done(Square start, const BigCount& tours, const BigCount& tries) override;
     void saved(Bytes size, Seconds took) override;
     void save_failed(const std::string& cause) override;
+
+protected:
+    /// Redraws the bar or logs a line, if either is due.
+    void show_progress(double fraction, const std::function<std::string(bool brief)>& words);
 
 private:
     void say(const std::string& message);
@@ -53,6 +60,7 @@ private:
     bool opened_ = false;
     bool worked_ = false;
     bool last_save_worked_ = true;
+    Status last_status_;
     Stopwatch clock_;
     Seconds last_line_{0};
     Seconds last_bar_{0};

@@ -14,6 +14,41 @@ namespace {
 
 bool is_by_start(const Problem& problem) { return problem.breakdown == Breakdown::by_start; }
 
+bool has_a_grid(const Board& board) { return !board.is_box() && !board.graph(); }
+
+/// A spreadsheet would take a leading sign for a formula.
+std::string csv_field(const std::string& name) {
+    const bool formula = name.find_first_of("=+-@") == 0;
+    if (!formula && name.find_first_of(",\"\n") == std::string::npos) return name;
+    std::string field = formula ? "\"'" : "\"";
+    for (const char c : name) field.append(c == '"' ? 2 : 1, c);
+    return field + '"';
+}
+
+std::string by_move_text(const Problem& problem, const Answer& answer, GridFormat format) {
+    const Board& board = problem.board;
+    if (format == GridFormat::svg) return move_map_svg(board, answer.by_move, describe(problem));
+    std::string text = format == GridFormat::csv ? "from,to,count\n" : "";
+    for (const auto& [move, count] : answer.by_move) {
+        text += format == GridFormat::csv
+                    ? fmt::format("{},{},", csv_field(square_name(move.a, board)),
+                                  csv_field(square_name(move.b, board)))
+                    : move_name(move, board) + " ";
+        text += count.get_str() + "\n";
+    }
+    return text;
+}
+
+std::string start_lines(const Board& board, const Answer& answer, GridFormat format) {
+    std::string text = format == GridFormat::csv ? "start,count\n" : "";
+    for (int cell = 0; cell < std::ssize(answer.by_start); ++cell) {
+        const std::string name = square_name({cell / board.cols(), cell % board.cols()}, board);
+        text += (format == GridFormat::csv ? csv_field(name) + "," : name + " ") +
+                answer.by_start[cell].get_str() + "\n";
+    }
+    return text;
+}
+
 std::string equivalents(const Problem& problem, const BigCount& count) {
     const Convention convention = convention_in_effect(problem);
     const int squares = problem.board.squares();
@@ -21,7 +56,7 @@ std::string equivalents(const Problem& problem, const BigCount& count) {
         convention == Convention::distinct) {
         return "";
     }
-    if (problem.closure == Closure::open) {
+    if (problem.closure != Closure::closed) {
         if (fixes_a_step(problem)) return "";
         return convention == Convention::directed ? grouped(count / 2) + " undirected"
                                                   : grouped(count * 2) + " directed";
@@ -41,14 +76,18 @@ GridFormat grid_format(const Arguments& arguments, const Problem& problem) {
     const auto format = static_cast<GridFormat>(arguments.choice("format"));
     arguments.refuse_both("format", "json");
     arguments.refuse_both("format", "shard", "give --format to merge");
-    if (arguments.has("format") && !is_by_start(problem))
-        throw Error("--format needs --by-start here");
+    if (arguments.has("format") && problem.breakdown == Breakdown::none)
+        throw Error("--format needs --by-start or --by-move here");
+    if (format == GridFormat::svg && !has_a_grid(problem.board))
+        throw Error("--format svg draws rectangles, not boxes or graphs");
     return format;
 }
 
 std::string answer_text(const Problem& problem, const Answer& answer, GridFormat format) {
+    if (problem.breakdown == Breakdown::by_move) return by_move_text(problem, answer, format);
     if (!is_by_start(problem)) return answer.count.get_str() + "\n";
     const Board& board = problem.board;
+    if (!has_a_grid(board)) return start_lines(board, answer, format);
     std::vector<std::string> cells;
     std::size_t width = 0;
     for (const BigCount& count : answer.by_start) {
@@ -75,13 +114,22 @@ void log_answer(Log& log, const Problem& problem, const Answer& answer) {
     if (const std::string others = equivalents(problem, answer.count); !others.empty()) {
         log.info("That is: " + others);
     }
+    for (const ShapeCount& shape : answer.shapes)
+        log.info(fmt::format("Shapes with the symmetries \"{}\": {}", shape.symmetries,
+                             grouped(shape.count)));
 }
 
-void log_stop(Log& log, const Report& report) {
-    log.warn(
-        fmt::format("stopped {} before the end, at {}",
-                    report.outcome == Outcome::out_of_time ? "by the time limit" : "by a signal",
-                    status_line(report.status)));
+void log_stop(Log& log, Outcome outcome, const Status& status) {
+    log.warn(fmt::format("stopped {} before the end, at {}",
+                         outcome == Outcome::out_of_time ? "by the time limit" : "by a signal",
+                         status_line(status)));
+}
+
+void log_how_to_resume(Log& log, const Options& options, bool last_save_worked) {
+    if (options.checkpoint.empty()) return;
+    log.info(fmt::format("The same command resumes from {}'{}'",
+                         last_save_worked ? "" : "the last good save in ",
+                         options.checkpoint.string()));
 }
 
 void log_costs(Log& log, const Report& report) {
@@ -99,6 +147,8 @@ void log_costs(Log& log, const Report& report) {
     for (const TermResult& term : report.terms) {
         if (term.check) residues += fmt::format("{}{}", residues.empty() ? "" : ", ", *term.check);
     }
+    constexpr std::size_t most_shown = 200;
+    if (residues.size() > most_shown) residues = "in all terms";
     if (!residues.empty() && report.method == Method::halves) {
         log.info("Check passed: every block that was joined agrees with its residue modulo 2^61-1");
     } else if (!residues.empty()) {

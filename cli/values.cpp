@@ -92,15 +92,17 @@ Shard parse_shard(std::string_view text) {
 }
 
 SideRange parse_range(std::string_view text) {
-    const std::size_t dots = text.find("..");
+    const std::string_view ends = text.substr(0, text.find(':'));
+    const std::size_t dots = ends.find("..");
     try {
-        const int first = parse_side(text.substr(0, dots));
-        const int last = dots == std::string_view::npos ? first : parse_side(text.substr(dots + 2));
+        const int first = parse_side(ends.substr(0, dots));
+        const int last = dots == std::string_view::npos ? first : parse_side(ends.substr(dots + 2));
         if (first > last) throw Error("it runs backwards");
-        return {first, last};
+        return {first, last, ends == text ? 1 : parse_side(text.substr(ends.size() + 1))};
     } catch (const Error& error) {
-        throw Error(fmt::format("{} is not a side or a range of sides such as 3..10: {}",
-                                excerpt(text), error.what()));
+        throw Error(
+            fmt::format("{} is not a side or a range of sides such as 3..10 or 10..200:10: {}",
+                        excerpt(text), error.what()));
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "ktour/ktour.hpp"
 #include "ktour/system.hpp"
+#include "ktour/tables.hpp"
 
 namespace ktour::cli {
 
@@ -20,12 +21,7 @@ namespace ktour::cli {
 /// "3/16".
 [[nodiscard]] Shard parse_shard(std::string_view text);
 
-struct SideRange {
-    int first;
-    int last;
-};
-
-/// "3..10", or "6".
+/// "3..10", "10..200:10", or "6".
 [[nodiscard]] SideRange parse_range(std::string_view text);
 
 }  // namespace ktour::cli

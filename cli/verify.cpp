@@ -84,10 +84,15 @@ ExitCode verify_command(const Arguments& arguments, Log& log) {
     const std::vector<std::string>& paths = arguments.operands();
     if (paths.empty()) throw Error("verify needs a file, or - for standard input");
     arguments.refuse_both("format", "json");
-    const VerifyOptions options{drawn_board(arguments), piece_of(arguments),
-                                arguments.has("closed")};
+    const VerifyOptions options{.board = board_from_file(arguments, log),
+                                .must_close = arguments.has("closed"),
+                                .compound = piece_of(arguments),
+                                .surface = surface_of(arguments)};
     const std::uint64_t limit = arguments.get("limit", parse_limit).value_or(UINT64_MAX);
     const auto format = static_cast<VerdictFormat>(arguments.choice("format"));
+    if (format == VerdictFormat::svg && options.board &&
+        (options.board->is_box() || options.board->graph()))
+        throw Error("--format svg draws rectangles, not boxes or graphs");
     VerdictPrinter printer(arguments.has("json") ? VerdictFormat::json : format, paths.size() > 1,
                            log);
     try {

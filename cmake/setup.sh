@@ -6,6 +6,7 @@ build_needs=(
     'libtbb-dev <tbb/task_arena.h>' 'libspdlog-dev <spdlog/spdlog.h>' 'libfmt-dev <fmt/core.h>'
     'libcxxopts-dev <cxxopts.hpp>' 'nlohmann-json3-dev <nlohmann/json.hpp>' 'libgmp-dev <gmpxx.h>'
     'libxxhash-dev <xxhash.h>' 'libconcurrentqueue-dev <concurrentqueue.h>'
+    'libflint-dev <flint/nmod_poly.h>' 'libnauty2-dev <nauty/nauty.h>'
 )
 
 is_present() {

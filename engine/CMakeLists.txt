@@ -2,6 +2,8 @@ find_path(KTOUR_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(KTOUR_QUEUE_INCLUDE concurrentqueue.h REQUIRED
           PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
 
+find_path(KTOUR_FLINT_INCLUDE flint/nmod_poly.h REQUIRED)
+
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}
@@ -15,26 +17,33 @@ add_library(ktour STATIC ${build_info}
   formats/judge.cpp formats/line_reader.cpp formats/move_list.cpp formats/notation.cpp
   formats/records.cpp formats/row_splitter.cpp formats/svg_parts.cpp formats/text.cpp
   formats/tokens.cpp formats/tour_frame.cpp formats/tour_line.cpp formats/tour_writer.cpp
-  formats/verifier.cpp
+  formats/verifier.cpp formats/graph_reader.cpp formats/move_map.cpp formats/named_tours.cpp
   count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp
   count/listing.cpp count/merge.cpp count/methods.cpp count/plan.cpp count/progress.cpp
   count/run.cpp count/search_estimate.cpp count/search_json.cpp count/search_method.cpp
   count/search_tasks.cpp count/shard_record.cpp count/sweep_method.cpp count/terms.cpp
-  count/halves_estimate.cpp count/halves_method.cpp count/trial.cpp
+  count/halves_estimate.cpp count/halves_method.cpp count/trial.cpp count/answer.cpp
+  count/breakdown.cpp count/one_tour.cpp count/problem_json.cpp count/sample.cpp
   halves/base.cpp halves/base_maker.cpp halves/block_join.cpp halves/cut.cpp halves/fitting.cpp
   halves/half_order.cpp halves/halves.cpp halves/join.cpp halves/slices.cpp
   legacy/numbering_1.cpp
   problem/board.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
-  problem/proofs.cpp problem/square_orders.cpp
+  problem/proofs.cpp problem/square_orders.cpp problem/automorphisms.cpp problem/cycle_graph.cpp
+  problem/geometry.cpp problem/narrow_order.cpp problem/subgroups.cpp problem/symmetric_tours.cpp
+  problem/symmetries.cpp
   run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
   run/supervisor.cpp run/units.cpp
   search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/root_cases.cpp
   search/sampling.cpp search/search.cpp search/task_list.cpp search/tour_queue.cpp search/tree.cpp
   search/walk.cpp search/worker.cpp
-  sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/cycle_graph.cpp sweep/layer.cpp
+  sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/layer.cpp
   sweep/leg_table.cpp sweep/legs.cpp sweep/order.cpp sweep/pairings.cpp sweep/plan.cpp
   sweep/profile_passes.cpp sweep/profile_set.cpp sweep/store.cpp sweep/sweep.cpp
-  sweep/memory.cpp sweep/stored_blocks.cpp sweep/symmetric_tours.cpp)
+  sweep/memory.cpp sweep/stored_blocks.cpp
+  strip/strip_sweep.cpp splice/splice.cpp
+  back/chunk_stages.cpp back/completions.cpp back/edge_counts.cpp back/rewind.cpp back/unranking.cpp
+  table/family.cpp table/recurrence.cpp table/shortest_recurrence.cpp table/strip_count.cpp
+  table/table.cpp table/table_store.cpp)
 add_library(ktour::ktour ALIAS ktour)
 add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)
@@ -45,20 +54,23 @@ target_include_directories(ktour
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_QUEUE_INCLUDE})
+target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_QUEUE_INCLUDE}
+                           ${KTOUR_FLINT_INCLUDE})
 target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
-                      PRIVATE Threads::Threads TBB::tbb fmt::fmt
+                      PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_NAUTY flint
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp
                               halves/block_join.cpp halves/join.cpp
+                              back/chunk_stages.cpp back/completions.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()
 if(KTOUR_SANITIZE STREQUAL "thread")
   set_source_files_properties(run/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
                               COMPILE_DEFINITIONS KTOUR_ANNOTATE_FOR_TSAN)
 endif()
-set_source_files_properties(${build_info} run/arena.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${build_info} run/arena.cpp problem/automorphisms.cpp
+                            table/shortest_recurrence.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What the tests and the benchmarks link: the engine with its private headers.
 add_library(ktour_internal INTERFACE)

@@ -41,6 +41,7 @@ TermResult term_result_from(const Json& json) {
 }
 
 Checkpoint checkpoint_from(const Json& json) {
+    if (json.contains("kind")) throw Error("it is of a table, not of one count");
     const Numbering numbering = numbering_from(json.at("numbering"));
     Checkpoint checkpoint{problem_from(json.at("problem")), method_from(json.at("method")),
                           shard_from(json.at("shard")), numbering};
@@ -73,7 +74,7 @@ Checkpoint checkpoint_from_text(const std::string& text, const std::string& name
 CheckpointKeeper::CheckpointKeeper(const Problem& problem, const Options& options)
     : stored_{problem, options.method, options.shard, options.numbering.value_or(Numbering::latest),
               options.split_depth},
-      interval_(options.checkpoint_every) {
+      timer_(options.checkpoint_every) {
     if (options.checkpoint.empty()) return;
     file_.emplace(options.checkpoint);
     if (is_new()) {
@@ -132,14 +133,7 @@ bool CheckpointKeeper::resume(std::uint64_t fingerprint,
     return true;
 }
 
-bool CheckpointKeeper::save_is_due(Bytes bytes) const {
-    const Seconds affordable(work_per_save * static_cast<double>(bytes) / bytes_per_second_);
-    return file_ &&
-           since_save_.elapsed() >= interval_.value_or(std::max(usual_interval, affordable));
-}
-
-void CheckpointKeeper::save(const Report& report, const Tasks* tasks, Observer& observer) {
-    const Stopwatch clock;
+Bytes CheckpointKeeper::write(const Report& report, const Tasks* tasks) {
     Json json;
     json["numbering"] = static_cast<int>(stored_.numbering);
     json["version"] = version();
@@ -156,18 +150,35 @@ void CheckpointKeeper::save(const Report& report, const Tasks* tasks, Observer& 
         json["current"]["plan"] = hex(tasks->fingerprint());
         json["current"].update(tasks->save());
     }
-    const Bytes size = file_->save(json.dump(), [&](const CheckpointFile::Sink& sink) {
+    return file_->save(json.dump(), [&](const CheckpointFile::Sink& sink) {
         if (tasks != nullptr) tasks->save_payload(sink);
     });
+}
+
+void CheckpointKeeper::save(const Report& report, const Tasks* tasks, Observer& observer) {
+    timer_.save(observer, [&] { return write(report, tasks); });
+}
+
+bool CheckpointKeeper::try_to_save(const Report& report, const Tasks* tasks, Observer& observer) {
+    return !file_ || timer_.try_to_save(observer, [&] { return write(report, tasks); });
+}
+
+bool SaveTimer::is_due(Bytes bytes) const {
+    const Seconds affordable(work_per_save * static_cast<double>(bytes) / bytes_per_second_);
+    return since_save_.elapsed() >= interval_.value_or(std::max(usual_interval, affordable));
+}
+
+void SaveTimer::save(Observer& observer, const std::function<Bytes()>& write) {
+    const Stopwatch clock;
+    const Bytes size = write();
     if (size > large_save) bytes_per_second_ = static_cast<double>(size) / clock.elapsed().count();
     observer.saved(size, clock.elapsed());
 }
 
-bool CheckpointKeeper::try_to_save(const Report& report, const Tasks* tasks, Observer& observer) {
-    if (!file_) return true;
+bool SaveTimer::try_to_save(Observer& observer, const std::function<Bytes()>& write) {
     bool saved = true;
     try {
-        save(report, tasks, observer);
+        save(observer, write);
     } catch (const Error& error) {
         saved = false;
         observer.save_failed(error.what());

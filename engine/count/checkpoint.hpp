@@ -32,6 +32,25 @@ struct Checkpoint {
 /// Throws Error, starting with `name`, if the text is no checkpoint that this program knows.
 [[nodiscard]] Checkpoint checkpoint_from_text(const std::string& text, const std::string& name);
 
+/// Says when to save, and tells the observer how each save went.
+class SaveTimer {
+public:
+    explicit SaveTimer(std::optional<Seconds> interval) : interval_(interval) {}
+
+    /// For so many bytes of state.
+    [[nodiscard]] bool is_due(Bytes bytes) const;
+    /// `write` returns the size of the file.
+    void save(Observer& observer, const std::function<Bytes()>& write);
+    /// The same, but an Error is only told to the observer.
+    bool try_to_save(Observer& observer, const std::function<Bytes()>& write);
+
+private:
+    std::optional<Seconds> interval_;
+    Stopwatch since_save_;
+    /// The speed of the last large save, or a guess until there is one.
+    double bytes_per_second_ = 300e6;
+};
+
 /// A run's checkpoint. If the options name no file, it is empty and never due.
 class CheckpointKeeper {
 public:
@@ -52,7 +71,7 @@ public:
     void forget_current_term() { stored_.current.reset(); }
 
     /// Whether it is time to save so many bytes of state.
-    [[nodiscard]] bool save_is_due(Bytes bytes) const;
+    [[nodiscard]] bool save_is_due(Bytes bytes) const { return file_ && timer_.is_due(bytes); }
     /// Saves the report's finished terms, and the state of `tasks` unless that is null.
     void save(const Report& report, const Tasks* tasks, Observer& observer);
     /// The same, but a failure is only told to the observer.
@@ -63,14 +82,12 @@ public:
     [[noreturn]] void refuse(const std::string& clause) const;
 
 private:
+    Bytes write(const Report& report, const Tasks* tasks);
     void check_against(const Problem& problem, const Options& options) const;
 
     std::optional<CheckpointFile> file_;
     Checkpoint stored_;
-    std::optional<Seconds> interval_;
-    Stopwatch since_save_;
-    /// The speed of the last large save, or a guess until there is one.
-    double bytes_per_second_ = 300e6;
+    SaveTimer timer_;
 };
 
 }  // namespace ktour

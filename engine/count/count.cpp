@@ -7,6 +7,7 @@ namespace {
 void count_terms(Run& run, Plan& plan) {
     plan.announce();
     run.begin(plan.method(), plan.terms());
+    if (plan.goes_back() && count_by_going_back(run, plan.terms())) return;
     const std::vector<Term>& terms = plan.terms().all();
     for (std::size_t index = run.report.terms.size(); index < terms.size(); ++index) {
         if (const std::optional<Proof>& proof = terms[index].proof) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "count/json.hpp"
+#include "problem/geometry.hpp"
 #include "problem/names.hpp"
 
 namespace ktour {
@@ -16,7 +18,7 @@ std::string board_words(const Board& board) {
     for (int row = 0; row < board.rows(); ++row) {
         for (int col = 0; col < board.cols(); ++col) clues += board.clue({row, col}) ? 1 : 0;
     }
-    std::string words = fmt::format("{}x{}", board.rows(), board.cols());
+    std::string words = board_name(board);
     const int holes = board.rows() * board.cols() - board.squares();
     if (holes > 0) words += " with " + several(holes, "hole");
     if (clues > 0) words += (holes > 0 ? " and " : " with ") + several(clues, "clue");
@@ -31,33 +33,44 @@ const char* convention_words(const Problem& problem) {
     }
     switch (convention_in_effect(problem)) {
         case Convention::distinct:
-            return "undirected and up to rotation and reflection";
+            return is_flat(problem.board) ? "undirected and up to rotation and reflection"
+                                          : "undirected and up to the board's symmetries";
         case Convention::undirected:
             return closed ? "as cycles with no start and no direction"
                           : "a tour and its reverse counting once";
         default:
             return closed ? "as cycles with no start, in both directions"
-                          : "as numberings from every start, closable ones included";
+                   : problem.closure == Closure::open
+                       ? "as numberings from every start, closable ones included"
+                       : "as numberings from every start";
     }
 }
 
-Problem in_effect(Problem problem) {
-    problem.convention = convention_in_effect(problem);
-    problem.piece = normalised(problem.piece);
-    return problem;
+std::string moves_words(const char* lead, const std::vector<Move>& moves, const Board& board) {
+    constexpr std::size_t most_named = 8;
+    if (moves.size() > most_named) return fmt::format(" {} {} given moves", lead, moves.size());
+    std::string words;
+    for (const Move move : moves) words += " " + move_name(move, board);
+    return words.empty() ? words : fmt::format(" {}{}", lead, words);
 }
 
 }  // namespace
 
 std::string describe(const Problem& problem) {
-    std::string words =
-        fmt::format("{} {}'s tours of {}", problem.closure == Closure::closed ? "closed" : "open",
-                    piece_name(problem.piece), board_words(problem.board));
-    if (problem.from) words += " from " + both_names(*problem.from, problem.board.rows());
-    if (problem.to) words += " to " + both_names(*problem.to, problem.board.rows());
-    return words + ", " + convention_words(problem);
+    constexpr std::array closures{"open", "closed", "strictly open"};
+    const Board& board = problem.board;
+    std::string words = fmt::format(
+        "{} {}tours of {}", closures.at(static_cast<std::size_t>(problem.closure)),
+        board.graph() ? "" : compound_name(piece_in_effect(problem)) + "'s ", board_words(board));
+    if (problem.symmetry) words += fmt::format(" with {} symmetry", name(*problem.symmetry));
+    if (problem.from) words += " from " + full_name(*problem.from, board);
+    if (problem.to) words += " to " + full_name(*problem.to, board);
+    words += moves_words("through", problem.required, board) +
+             moves_words("avoiding", problem.forbidden, board);
+    return words + ", " + convention_words(problem) +
+           (problem.breakdown == Breakdown::by_move ? ", by move" : "");
 }
 
-bool same_problem(const Problem& a, const Problem& b) { return in_effect(a) == in_effect(b); }
+bool same_problem(const Problem& a, const Problem& b) { return to_json(a) == to_json(b); }
 
 }  // namespace ktour

@@ -3,6 +3,7 @@
 #include "count/plan.hpp"
 #include "count/trial.hpp"
 #include "ktour/text.hpp"
+#include "search/tree.hpp"
 
 namespace ktour {
 namespace {
@@ -11,20 +12,23 @@ void fill(Run& run, Effort effort, Estimate& result) {
     Plan plan(run);
     result.proof = plan.proof();
     if (!result.proof && plan.terms().to_count() == 0) {
-        result.proof = Proof{0, "an argument rules out every start"};
+        result.proof = Proof{0, "an argument rules out every case"};
     }
     if (result.proof) return;
     result.method = plan.method();
-    const auto terms =
-        static_cast<double>(Terms(run.problem, run.instance, Method::search).to_count());
+    const auto terms = static_cast<double>(plan.terms_of(Method::search).to_count());
     const auto estimate_by = [&](Method method) {
+        if (plan.terms_of(method).to_count() == 0) return;
         TermPlan* term = nullptr;
         run.plan([&] { term = &plan.first_term(method); });
         term->estimate(terms, effort, result);
     };
-    if (run.instance.graph->size() <= max_search_squares) estimate_by(Method::search);
-    if (run.instance.shape == Shape::numberings) return;
+    if (is_searchable(*run.instance.graph)) estimate_by(Method::search);
+    // One term's sample says nothing of the number of tours in another that is folded otherwise.
+    if (run.instance.wanted_symmetry() != nullptr) result.count.reset();
+    if (plan.obstacle()) return;
     estimate_by(Method::sweep);
+    if (!result.sweep) return;
     const std::optional<SweepEstimate> sweep = result.sweep;
     estimate_by(Method::halves);
     // A board with no room for two halves is swept whole, and gave that estimate a second time.

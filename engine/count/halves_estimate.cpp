@@ -21,7 +21,7 @@ constexpr double quick_profiles = 2e7;
 struct Sizes {
     double base_work = 0;
     double base_bytes = 0;
-    /// The work of each slice .
+    /// The work of each slice.
     std::vector<double> slice_work;
     /// The most that the sweeps of the bases, or of one slice, hold at once, and their largest
     /// chunk.

@@ -39,14 +39,14 @@ BaseFiles base_files_of(const Options& options) {
 
 Json to_json(const BaseState& state) {
     return {{"identity", hex(state.identity)},
-            {"steps", state.steps},
+            {"touched", state.touched},
             {"legs", hex(state.legs)},
             {"sweep", to_json(state.sweep)}};
 }
 
 BaseState base_state_from(const Json& json) {
-    const auto steps = static_cast<int>(number_from(json.at("steps"), most_steps));
-    return {digest_from(json.at("identity")), std::max(steps, 1), digest_from(json.at("legs")),
+    const auto touched = static_cast<int>(number_from(json.at("touched"), max_slots));
+    return {digest_from(json.at("identity")), touched, digest_from(json.at("legs")),
             sweep_state_from(json.at("sweep"))};
 }
 
@@ -202,10 +202,10 @@ std::optional<std::vector<Vertex>> vertices_to_slice(const Run& run, const Cut& 
         }
         std::string names;
         for (const Vertex vertex : cut.vertices) {
-            if (vertex < graph.size()) names += " " + chess_name(graph.place(vertex), board.rows());
+            if (vertex < graph.size()) names += " " + square_name(graph.place(vertex), board);
         }
         throw Error(fmt::format("cannot slice on {}: the squares between the halves are{}",
-                                chess_name(square, board.rows()), names));
+                                square_name(square, board), names));
     }
     return vertices;
 }
@@ -248,7 +248,7 @@ private:
 
 // A board with no room for two halves, or a folded one, is small enough to be swept whole.
 std::unique_ptr<TermPlan> plan_halves(Run& run, const Term& term, Method method) {
-    const CycleGraph graph = cycle_graph_of(term);
+    const CycleGraph graph = tour_graph(term.instance);
     std::optional<Cut> cut;
     if (!obvious_cycles(graph)) cut = choose_cut(graph, *term.instance.graph, run.halt());
     if (!cut) return plan_sweep(run, term, method);

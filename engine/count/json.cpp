@@ -9,64 +9,6 @@
 #include "problem/names.hpp"
 
 namespace ktour {
-namespace {
-
-constexpr std::array<std::string_view, 4> convention_names{"standard", "directed", "undirected",
-                                                           "distinct"};
-
-Json end_json(const std::optional<Square>& end) {
-    return end ? Json::array({end->row, end->col}) : Json();
-}
-
-std::optional<Square> end_from(const Json& json) {
-    return json.is_null() ? std::nullopt : std::optional(square_from(json));
-}
-
-}  // namespace
-
-Json to_json(const Problem& problem) {
-    const Board& board = problem.board;
-    Json holes = Json::array();
-    Json clues = Json::array();
-    for (int row = 0; row < board.rows(); ++row) {
-        for (int col = 0; col < board.cols(); ++col) {
-            if (board.is_hole({row, col})) holes.push_back({row, col});
-            if (const auto step = board.clue({row, col})) clues.push_back({row, col, *step});
-        }
-    }
-    const Piece piece = normalised(problem.piece);
-    const Convention convention = convention_in_effect(problem);
-    Json json;
-    json["rows"] = board.rows();
-    json["cols"] = board.cols();
-    json["holes"] = holes;
-    json["clues"] = clues;
-    json["piece"] = {piece.a, piece.b};
-    json["closed"] = problem.closure == Closure::closed;
-    json["convention"] = convention_names[static_cast<std::size_t>(convention)];
-    json["from"] = end_json(problem.from);
-    json["to"] = end_json(problem.to);
-    json["by_start"] = problem.breakdown == Breakdown::by_start;
-    return json;
-}
-
-Problem problem_from(const Json& json) {
-    Problem problem{Board(int_from(json.at("rows")), int_from(json.at("cols")))};
-    for (const Json& hole : json.at("holes")) problem.board.add_hole(square_from(hole));
-    for (const Json& clue : json.at("clues")) {
-        problem.board.add_clue(square_from(clue), int_from(clue.at(2)));
-    }
-    problem.piece = {int_from(json.at("piece").at(0)), int_from(json.at("piece").at(1))};
-    problem.closure = json.at("closed").get<bool>() ? Closure::closed : Closure::open;
-    const auto* const convention =
-        std::ranges::find(convention_names, json.at("convention").get<std::string>());
-    if (convention == convention_names.end()) throw Error("its convention is unknown");
-    problem.convention = static_cast<Convention>(convention - convention_names.begin());
-    problem.from = end_from(json.at("from"));
-    problem.to = end_from(json.at("to"));
-    if (json.at("by_start").get<bool>()) problem.breakdown = Breakdown::by_start;
-    return problem;
-}
 
 Square square_from(const Json& json) { return {int_from(json.at(0)), int_from(json.at(1))}; }
 
@@ -76,7 +18,8 @@ std::uint64_t digest_from(const Json& json) {
 
 Json slices_json(const TermResult& term) {
     Json json{{"sliced_on", Json::array()}, {"slices", Json::array()}};
-    for (const Square square : term.sliced_on) json["sliced_on"].push_back(end_json(square));
+    for (const Square square : term.sliced_on)
+        json["sliced_on"].push_back({square.row, square.col});
     for (const SliceCount& slice : term.slices) {
         json["slices"].push_back(
             {{"pattern", slice.pattern}, {"times", slice.times}, {"count", slice.count.get_str()}});
@@ -129,6 +72,16 @@ void add_build(Json& object, CpuPath cpu) {
 
 void add_answer(Json& object, const Board& board, const Answer& answer) {
     object["count"] = answer.count.get_str();
+    for (const auto& [move, count] : answer.by_move) {
+        object["by_move"].push_back({{"from", square_name(move.a, board)},
+                                     {"to", square_name(move.b, board)},
+                                     {"count", count.get_str()}});
+    }
+    for (const ShapeCount& shape : answer.shapes) {
+        object["shapes"].push_back({{"symmetries", shape.symmetries},
+                                    {"order", shape.order},
+                                    {"count", shape.count.get_str()}});
+    }
     if (answer.by_start.empty()) return;
     Json& grid = object["by_start"];
     for (int row = 0; row < board.rows(); ++row) {

@@ -11,16 +11,6 @@ namespace {
 /// How much text is worth gathering before it is written.
 constexpr std::size_t text_piece = 1 << 16;
 
-void check_listing(const Problem& problem, const Options& options) {
-    if ((options.method != Method::automatic && !is_search(options.method)) ||
-        selects_halves(options)) {
-        throw Error("the sweep counts tours but cannot list them");
-    }
-    if (!options.checkpoint.empty()) throw Error("a listing cannot keep a checkpoint");
-    if (options.shard.count != 1) throw Error("a listing cannot be divided into shards");
-    if (problem.breakdown != Breakdown::none) throw Error("a listing cannot be by start");
-}
-
 TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
     return [&graph, layout = std::move(layout), squares = std::vector<Square>(graph.size())](
                std::span<const SquareId> tour, std::string& out) mutable {
@@ -30,12 +20,12 @@ TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
 }
 
 void list_term(Run& run, const Term& term, const TourOutlet& outlet) {
-    if (const auto proof = proof_for(run.problem, term.instance, run.report.method)) {
+    if (const std::optional<Proof>& proof = term.proof) {
         run.observer.proved(*proof);
         std::string record;
         if (proof->tours > 0) outlet.make_encoder()(std::array{SquareId{0}}, record);
-        if (proof->tours == 0 || outlet.take(record)) run.finish_term({proof->tours});
-        return;
+        if (proof->tours > 0 && !outlet.take(record)) throw Halted();
+        return run.finish_term({proof->tours});
     }
     check_searchable(term.instance);
     SampledTree tree;
@@ -56,18 +46,86 @@ Report list(const Problem& problem, const Options& options, const Tuning& tuning
     check_listing(problem, options);
     Run run(problem, options, tuning);
     outlet.make_encoder = [&] { return encoder_for(*run.instance.graph, make_layout()); };
-    // Both methods hand over each tour once, so the search's terms serve for either.
-    const Terms terms(problem, run.instance, Method::search);
-    run.begin(options.method == Method::naive ? Method::naive : Method::search, terms);
+    const Method method = options.method == Method::naive ? Method::naive : Method::search;
+    const Terms terms(problem, run.instance, method, run.report.numbering, Terms::Values::listed);
+    run.begin(method, terms);
     try {
-        list_term(run, terms.all().front(), outlet);
+        for (const Term& term : terms.all()) list_term(run, term, outlet);
     } catch (const Halted&) {
         return run.end(nullptr);
     }
     return run.end(&terms);
 }
 
+/// Gathers the records of tours into text, and hands that on in large pieces.
+class TourText {
+public:
+    TourText(const Problem& problem, TourFormat format, std::uint64_t limit,
+             const std::function<bool(std::string_view)>& write)
+        : problem_(problem),
+          format_(format),
+          limit_(limit),
+          write_(write),
+          frame_(format, problem) {
+        if (limit == 0) throw Error("a listing's limit must be at least 1");
+        if (format == TourFormat::svg) check_sheet_size(limit);
+        check_format(format, problem.board);
+    }
+
+    // These return whether more is wanted.
+    bool flush() {
+        wanted_ = wanted_ && (text_.empty() || write_(text_));
+        text_.clear();
+        return wanted_;
+    }
+    bool add_record(std::string_view record) {
+        frame_.add(record, text_);
+        return (text_.size() < text_piece || flush()) && frame_.tours() < limit_;
+    }
+    bool add_tour(Tour tour) {
+        if (!layout_) layout_ = make_tour_layout(format_, problem_);
+        std::string record;
+        layout_(tour, record);
+        add_record(record);
+        return wanted_;
+    }
+
+    Listed finish(Report report) {
+        frame_.finish(text_);
+        // The result's own members follow the tours, which could not wait for them.
+        if (format_ == TourFormat::json)
+            text_ += "," + report_json(problem_, report).substr(1) + "\n";
+        if (!flush()) {
+            report.outcome =
+                report.outcome == Outcome::complete ? Outcome::stopped : report.outcome;
+            report.answer.reset();
+        }
+        return {std::move(report), frame_.tours()};
+    }
+
+private:
+    const Problem& problem_;
+    TourFormat format_;
+    std::uint64_t limit_;
+    const std::function<bool(std::string_view)>& write_;
+    TourFrame frame_;
+    TourLayout layout_;
+    std::string text_;
+    bool wanted_ = true;
+};
+
 }  // namespace
+
+void check_listing(const Problem& problem, const Options& options) {
+    if ((options.method != Method::automatic && !is_search(options.method)) ||
+        selects_halves(options)) {
+        throw Error("the sweep counts tours but cannot list them");
+    }
+    if (!options.checkpoint.empty()) throw Error("a listing cannot keep a checkpoint");
+    if (options.shard.count != 1) throw Error("a listing cannot be divided into shards");
+    if (problem.breakdown != Breakdown::none)
+        throw Error("a listing cannot be by start or by move");
+}
 
 Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
                    const Options& options, const Tuning& tuning) {
@@ -86,30 +144,21 @@ Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visi
 
 Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limit,
                    const std::function<bool(std::string_view)>& write, const Options& options) {
-    if (limit == 0) throw Error("a listing's limit must be at least 1");
-    if (format == TourFormat::svg) check_sheet_size(limit);
-    TourFrame frame(format, problem);
-    std::string text;
-    bool wanted = true;
-    const auto flush = [&] {
-        wanted = wanted && (text.empty() || write(text));
-        text.clear();
-        return wanted;
-    };
-    const auto take = [&](std::string_view record) {
-        frame.add(record, text);
-        return (text.size() < text_piece || flush()) && frame.tours() < limit;
-    };
-    const auto make_layout = [&] { return make_tour_layout(format, problem); };
-    Report report = list(problem, options, {}, make_layout, {.take = take, .idle = flush});
-    frame.finish(text);
-    // The result's own members follow the tours, which could not wait for them.
-    if (format == TourFormat::json) text += "," + report_json(problem, report).substr(1) + "\n";
-    if (!flush()) {
-        report.outcome = report.outcome == Outcome::complete ? Outcome::stopped : report.outcome;
-        report.answer.reset();
-    }
-    return {std::move(report), frame.tours()};
+    TourText text(problem, format, limit, write);
+    if (limit == 1)
+        return text.finish(find_tour(problem, [&](Tour tour) { text.add_tour(tour); }, options));
+    return text.finish(
+        list(problem, options, {}, [&] { return make_tour_layout(format, problem); },
+             {.take = [&](std::string_view record) { return text.add_record(record); },
+              .idle = [&] { return text.flush(); }}));
+}
+
+Listed write_sample(const Problem& problem, TourFormat format, std::uint64_t tours,
+                    std::uint64_t seed, const std::function<bool(std::string_view)>& write,
+                    const Options& options) {
+    TourText text(problem, format, tours, write);
+    return text.finish(sample_tours(
+        problem, tours, seed, [&](Tour tour) { return text.add_tour(tour); }, options));
 }
 
 }  // namespace ktour

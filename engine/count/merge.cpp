@@ -85,7 +85,8 @@ Merged merge(const std::vector<ShardRecord>& records) {
     }
     if (merged.faults.empty() && merged.missing.empty()) {
         merged.answer =
-            Terms(model.problem, make_instance(model.problem), model.method).combine(sums);
+            Terms(model.problem, make_instance(model.problem), model.method, model.numbering)
+                .combine(sums);
     }
     return merged;
 }

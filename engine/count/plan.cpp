@@ -42,29 +42,30 @@ Method method_asked(Run& run) {
 }  // namespace
 
 Plan::Plan(Run& run)
-    : run_(run), method_(method_asked(run)), terms_(run.problem, run.instance, method_) {
+    : run_(run),
+      method_(method_asked(run)),
+      obstacle_(sweep_obstacle(run.problem, run.instance, run.report.numbering)) {
+    if (method_ != Method::automatic && !is_search(method_) && obstacle_)
+        throw Error("the sweep cannot " + *obstacle_ + ": use the search");
+    const Terms& terms = terms_of(method_);
     const bool named = method_ == run.options.method;
     if (run.checkpoint.stored().holds_work()) {
         if (!named) reason_ = "as in the checkpoint";
         return;
     }
-    if (method_ != Method::automatic && !is_search(method_) &&
-        run.instance.shape == Shape::numberings) {
-        throw Error(
-            "the sweep cannot use clues other than the first and last steps: use the search");
-    }
     proof_ = proof_for(run.problem, run.instance, method_);
+    if (!proof_ && terms.all().size() == 1) proof_ = terms.all().front().proof;
     if (proof_) return;
     if (method_ == Method::automatic) {
         run.plan([&] {
             choose();
-            if (method_ == Method::sweep) weigh_halves();
+            if (method_ == Method::sweep && !goes_back()) weigh_halves();
         });
     } else if (method_ == Method::halves) {
         if (!named) reason_ = "one of its options was given";
     } else if (is_search(method_)) {
         if (!named) reason_ = "a split depth was given";
-        if (terms_.to_count() > 0) run.plan([&] { warn_if_sweep_is_faster(); });
+        if (terms.to_count() > 0) run.plan([&] { warn_if_sweep_is_faster(); });
     }
 }
 
@@ -74,44 +75,53 @@ void Plan::announce() const {
     if (!warning_.empty()) run_.observer.warned(warning_);
 }
 
+const Terms& Plan::terms_of(Method method) {
+    return terms_.try_emplace(method, run_.problem, run_.instance, method, run_.report.numbering)
+        .first->second;
+}
+
 TermPlan& Plan::first_term(Method method) {
     std::unique_ptr<TermPlan>& plan = first_terms_[method];
-    if (!plan) plan = plan_term(run_, terms_.all()[first_to_count(terms_)], method);
+    const Terms& terms = terms_of(method);
+    if (!plan) plan = plan_term(run_, terms.all().at(first_to_count(terms)), method);
     return *plan;
 }
 
 std::unique_ptr<TermPlan> Plan::take(std::size_t term) {
     std::unique_ptr<TermPlan> plan = std::move(first_terms_[method_]);
-    if (plan && term == first_to_count(terms_)) return plan;
-    return plan_term(run_, terms_.all()[term], method_);
+    if (plan && term == first_to_count(terms())) return plan;
+    return plan_term(run_, terms().all()[term], method_);
 }
 
 std::optional<Forecast> Plan::forecast(Method method) {
+    if (terms_of(method).to_count() == 0) return Forecast{};
     std::optional<Forecast> whole = first_term(method).forecast();
-    if (whole) whole->time *= static_cast<double>(terms_.to_count());
+    // The further terms of a sweep are folded or closed, and cost little.
+    const auto terms = static_cast<double>(terms_of(Method::automatic).to_count());
+    if (whole)
+        whole->time *= method == Method::sweep && can_go_back(run_) ? sweeps_to_go_back : terms;
     return whole;
 }
 
 void Plan::decide(Method method, std::string reason) {
     method_ = method;
     reason_ = std::move(reason);
-    terms_ = Terms(run_.problem, run_.instance, method);
+    (void)terms_of(method);
 }
 
 void Plan::choose() {
-    if (run_.instance.shape == Shape::numberings) {
-        return decide(Method::search, "only it can use clues");
-    }
-    if (terms_.to_count() == 0) return decide(Method::search, "an argument settles every term");
+    if (obstacle_) return decide(Method::search, "only it can " + *obstacle_);
+    if (terms().to_count() == 0) return decide(Method::search, "an argument settles every term");
     // Shards must all choose alike, whatever their machines.
     chosen_freely_ = run_.options.shard.count == 1;
-    if (run_.instance.graph->size() > max_search_squares) {
+    if (!is_searchable(*run_.instance.graph)) {
         return decide(Method::sweep,
-                      fmt::format("a search takes at most {} squares", max_search_squares));
+                      fmt::format("a search takes at most {} squares, of {} moves each",
+                                  max_search_squares, max_search_moves));
     }
     const std::optional<Forecast> sweep = forecast(Method::sweep);
-    const Seconds planning = static_cast<double>(terms_.to_count()) *
-                             time_to_plan_search(run_, terms_.all()[first_to_count(terms_)]);
+    const Seconds planning = static_cast<double>(terms().to_count()) *
+                             time_to_plan_search(run_, terms().all()[first_to_count(terms())]);
     if (sweep && sweep->time < planning) {
         return decide(Method::sweep,
                       rough(sweep->time) + " of CPU time, less than a search takes to plan");
@@ -148,7 +158,7 @@ void Plan::weigh_halves() {
 
 void Plan::warn_if_sweep_is_faster() {
     const Seconds search = forecast(method_).value().time;
-    if (search < worth_a_warning || run_.instance.shape == Shape::numberings) return;
+    if (search < worth_a_warning || obstacle_) return;
     const std::optional<Forecast> sweep = forecast(Method::sweep);
     if (!sweep || search < far_slower * sweep->time) return;
     warning_ = fmt::format("this search needs {} of CPU time; --method sweep needs {}",
@@ -157,11 +167,10 @@ void Plan::warn_if_sweep_is_faster() {
 
 bool Plan::fall_back(const std::string& cause) {
     if (!chosen_freely_ || is_search(method_)) return false;
-    terms_ = Terms(run_.problem, run_.instance, Method::search);
     refused_.insert(method_);
     run_.plan([&] {
         const Method other = method_ == Method::sweep ? Method::halves : Method::sweep;
-        const bool searchable = run_.instance.graph->size() <= max_search_squares;
+        const bool searchable = is_searchable(*run_.instance.graph);
         const auto search = searchable ? forecast(Method::search) : std::nullopt;
         if (run_.report.numbering != Numbering::first && !refused_.contains(other) &&
             forecast(other)) {

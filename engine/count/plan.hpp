@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "count/breakdown.hpp"
 #include "count/run.hpp"
 
 namespace ktour {
@@ -16,7 +17,12 @@ public:
     explicit Plan(Run& run);
 
     [[nodiscard]] Method method() const { return method_; }
-    [[nodiscard]] const Terms& terms() const { return terms_; }
+    [[nodiscard]] const Terms& terms() const { return terms_.at(method_); }
+    [[nodiscard]] const Terms& terms_of(Method method);
+    /// Why no sweep can do this count, if none can.
+    [[nodiscard]] const std::optional<std::string>& obstacle() const { return obstacle_; }
+    /// Whether one sweep and its way back give all the terms.
+    [[nodiscard]] bool goes_back() const { return method_ == Method::sweep && can_go_back(run_); }
     /// When an argument settles the whole count.
     [[nodiscard]] const std::optional<Proof>& proof() const { return proof_; }
     /// Tells the observer what was decided and why.
@@ -42,7 +48,8 @@ private:
 
     Run& run_;
     Method method_;
-    Terms terms_;
+    std::optional<std::string> obstacle_;
+    std::map<Method, Terms> terms_;
     std::optional<Proof> proof_;
     /// Why the method is what it is, unless the user named it.
     std::string reason_;

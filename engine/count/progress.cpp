@@ -21,13 +21,21 @@ constexpr double least_power = 0.25;
 /// The slope falls as a run goes on, so the rest is taken to have the slope so far to this power.
 constexpr double decline = 1.4;
 
+std::vector<double> costs_of(const Terms& terms) {
+    std::vector<double> costs;
+    for (const Term& term : terms.all())
+        costs.push_back(term.proof             ? cost_of_a_proved_term
+                        : term.instance.folded ? cost_of_a_folded_term
+                                               : 1);
+    return costs;
+}
+
 }  // namespace
 
-ProgressMeter::ProgressMeter(const Terms& terms) : shares_{0} {
-    for (const Term& term : terms.all()) {
-        const double cost = term.folded ? cost_of_a_folded_term : 1;
-        shares_.push_back(shares_.back() + (term.proof ? cost_of_a_proved_term : cost));
-    }
+ProgressMeter::ProgressMeter(const Terms& terms) : ProgressMeter(costs_of(terms)) {}
+
+ProgressMeter::ProgressMeter(const std::vector<double>& costs) : shares_{0} {
+    for (const double cost : costs) shares_.push_back(shares_.back() + cost);
     const double all = shares_.back();
     for (double& share : shares_) share /= all;
 }

@@ -19,6 +19,8 @@ class ProgressMeter {
 public:
     ProgressMeter() = default;
     explicit ProgressMeter(const Terms& terms);
+    /// For terms of these rough costs.
+    explicit ProgressMeter(const std::vector<double>& costs);
 
     /// The share of all the work that lies in the terms before this one.
     [[nodiscard]] double share_before(std::size_t term) const { return shares_[term]; }

@@ -92,6 +92,17 @@ void Run::plan(const std::function<void()>& work) {
         work, [&] { show({.phase = Status::Phase::planning, .planned = planned}); }, tick);
 }
 
+void Run::work(const std::function<void()>& work, const std::function<Status()>& status) {
+    ProgressMeter meter(std::vector<double>{1});
+    const auto show_status = [&] {
+        Status now = status();
+        meter.complete(now, 0, supervisor.elapsed(), Pace::steady);
+        tell(std::move(now));
+    };
+    supervisor.run(work, show_status, tick);
+    show_status();
+}
+
 void Run::keep_planning() {
     show({.phase = Status::Phase::planning});
     if (supervisor.poll()) throw Halted();
@@ -191,6 +202,10 @@ void Run::show(Status status, Pace pace) {
     } else {
         meter_.complete(status, report.terms.size(), supervisor.elapsed(), pace);
     }
+    tell(std::move(status));
+}
+
+void Run::tell(Status status) {
     status.progress.elapsed = earlier_wall_ + supervisor.elapsed();
     report.status = std::move(status);
     observer.progress(report.status);

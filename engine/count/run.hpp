@@ -43,6 +43,12 @@ public:
     /// must not call the observer. Throws Halted if the run is halted before the work is done.
     void plan(const std::function<void()>& work);
 
+    /// The same for work that cannot be saved, whose progress through all terms `status` gives.
+    void work(const std::function<void()>& work, const std::function<Status()>& status);
+
+    /// Hands a whole status to the observer and to Options::on_progress.
+    void tell(Status status);
+
     /// For planning on the calling thread: shows that it goes on, and throws Halted if it must not.
     void keep_planning();
 
@@ -71,6 +77,9 @@ private:
 
 /// Whether any option is given that only a count by halves has.
 [[nodiscard]] bool selects_halves(const Options& options);
+
+/// Throws Error for options or a problem that no listing can have.
+void check_listing(const Problem& problem, const Options& options);
 
 /// `run_count` and `run_listing` with switches for tests and benchmarks.
 [[nodiscard]] Report run_count(const Problem& problem, const Options& options,

@@ -25,7 +25,7 @@ Json to_json(const Branch& branch, const Tree& tree, Cursor& cursor) {
 Branch branch_from(const Json& json, const Tree& tree, Cursor& cursor) {
     const auto& roots = tree.roots();
     const auto root =
-        std::ranges::find(roots, json.at("root").get<std::vector<Move>>(), &RootCase::moves);
+        std::ranges::find(roots, json.at("root").get<std::vector<Link>>(), &RootCase::moves);
     require(root != roots.end());
     Branch branch{
         static_cast<std::uint32_t>(root - roots.begin()), {}, json.at("share").get<double>()};

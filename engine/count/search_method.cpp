@@ -70,7 +70,8 @@ SampledTree sample_term(Run& run, const Term& term, Method method, TreeUse use) 
     check_searchable(instance);
     const TreeKind kind = method == Method::naive ? TreeKind::naive : TreeKind::pruned;
     const bool reuses = use == TreeUse::counting && has_endings(instance, kind) &&
-                        !instance.distinct && run.report.numbering != Numbering::first;
+                        !instance.distinct && instance.wanted_symmetry() == nullptr &&
+                        run.report.numbering != Numbering::first;
     std::vector<RootCase> roots = kind == TreeKind::naive ? naive_root_cases(instance)
                                   : reuses                ? reusing_root_cases(instance)
                                            : symmetric_root_cases(instance, run.halt());

@@ -13,8 +13,13 @@
 namespace ktour {
 namespace {
 
-constexpr int record_format = 1;
+constexpr int record_format = 2;
 constexpr std::string_view record_kind = "ktour shard";
+
+/// Release 1.0 would pass over the keys of a problem that it does not know, and so must refuse it.
+int format_for(const Problem& problem) {
+    return has_later_keys(to_json(problem)) ? record_format : 1;
+}
 
 /// Sorted keys, no spaces and every number as a whole count of thousandths, so that the checksum
 /// survives tools that lay JSON out afresh.
@@ -59,19 +64,20 @@ ShardRecord record_from(const Json& json) {
     return record;
 }
 
+bool is_shallow(const Json& json, int levels) {
+    return !json.is_structured() || (levels > 0 && std::ranges::all_of(json, [&](const Json& part) {
+                                         return is_shallow(part, levels - 1);
+                                     }));
+}
+
 ShardRecord read_record(std::istream& in) {
     // A record is three levels deep. The limit keeps the recursions above within the stack.
     constexpr int deepest = 16;
-    std::string text;
-    // No string of a record holds a bracket, so counting brackets finds its end.
-    for (int depth = 0; (text.empty() || depth > 0) && in.peek() != EOF;) {
-        text += static_cast<char>(in.get());
-        depth += text.back() == '{' || text.back() == '[' ? 1 : 0;
-        depth -= text.back() == '}' || text.back() == ']' ? 1 : 0;
-        if (depth > deepest) throw Error("this JSON is not a shard record");
-    }
     try {
-        return record_from(Json::parse(text));
+        Json json;
+        in >> json;
+        if (!is_shallow(json, deepest)) throw Error("this JSON is not a shard record");
+        return record_from(json);
     } catch (const Json::exception&) {
         throw Error("the record is cut short or damaged");
     }
@@ -95,12 +101,13 @@ std::string text_of(std::istream& file, std::string_view name) {
 std::string shard_record_text(const Problem& problem, const Report& report) {
     Json json = result_json(problem, report);
     json["count"] = nullptr;
-    json.erase("by_start");
+    for (const char* const key : {"by_start", "by_move", "shapes"}) json.erase(key);
+    json["format"] = format_for(problem);
     json["kind"] = record_kind;
     json["numbering"] = static_cast<int>(report.numbering);
     json["shard"] = to_json(report.shard);
     if (report.outcome == Outcome::complete) {
-        const Terms terms(problem, make_instance(problem), report.method);
+        const Terms terms(problem, make_instance(problem), report.method, report.numbering);
         Digest split;
         std::vector<BigCount> values;
         for (const TermResult& term : report.terms) {

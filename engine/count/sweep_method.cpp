@@ -59,14 +59,7 @@ public:
 
     [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
 
-    void announce() const override {
-        const SweepSize& size = plan_->size();
-        const SweepNeeds& needs = memory_.budget().needs;
-        run_.observer.sweep_begins({limits_.threads, plan_->legs().size(), size.counters, size.work,
-                                    static_cast<double>(limits_.memory), needs.memory,
-                                    needs.scratch, limits_.scratch});
-        if (needs.scratch > 0 && is_in_memory(limits_.scratch)) warn_of_tmpfs(run_, limits_);
-    }
+    void announce() const override { announce_sweep(run_, *plan_, memory_.budget(), limits_); }
 
     void run(const Halt& pause) override { sweep_.advance(pause); }
 
@@ -124,7 +117,7 @@ class WholeSweepPlan final : public TermPlan {
 public:
     WholeSweepPlan(Run& run, const Term& term)
         : run_(run), directions_(term.instance.directions()) {
-        const CycleGraph graph = cycle_graph_of(term);
+        const CycleGraph graph = tour_graph(term.instance);
         obvious_ = obvious_cycles(graph);
         order_ = choose_order(graph, *term.instance.graph, run.halt());
     }
@@ -193,10 +186,6 @@ private:
 
 }  // namespace
 
-CycleGraph cycle_graph_of(const Term& term) {
-    return term.folded ? *term.folded : tour_graph(term.instance);
-}
-
 SweepLimits sweep_limits(const Run& run) {
     const std::filesystem::path& scratch = run.options.scratch;
     return {run.budget(), scratch.empty() ? default_scratch() : scratch,
@@ -207,6 +196,15 @@ void warn_of_tmpfs(Run& run, const SweepLimits& limits) {
     run.observer.warned(
         "the scratch folder '" + limits.scratch.string() +
         "' is on a tmpfs, so what spills there is memory too; give --scratch a folder on a disk");
+}
+
+void announce_sweep(Run& run, const SweepPlan& plan, const SweepBudget& budget,
+                    const SweepLimits& limits) {
+    const SweepNeeds& needs = budget.needs;
+    run.observer.sweep_begins({limits.threads, plan.legs().size(), plan.size().counters,
+                               plan.size().work, static_cast<double>(limits.memory), needs.memory,
+                               needs.scratch, limits.scratch});
+    if (needs.scratch > 0 && is_in_memory(limits.scratch)) warn_of_tmpfs(run, limits);
 }
 
 Json to_json(const SweepState& state) {

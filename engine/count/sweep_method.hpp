@@ -10,11 +10,10 @@ namespace ktour {
 inline constexpr Seconds time_per_counter = std::chrono::nanoseconds(2);
 inline constexpr double disk_bytes_per_second = 400e6;
 
-/// The graph that a sweep counts for a term.
-[[nodiscard]] CycleGraph cycle_graph_of(const Term& term);
-
 [[nodiscard]] SweepLimits sweep_limits(const Run& run);
 
+void announce_sweep(Run& run, const SweepPlan& plan, const SweepBudget& budget,
+                    const SweepLimits& limits);
 void warn_of_tmpfs(Run& run, const SweepLimits& limits);
 
 [[nodiscard]] Json to_json(const SweepState& state);

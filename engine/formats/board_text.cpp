@@ -207,16 +207,6 @@ private:
 
 }  // namespace
 
-std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of) {
-    std::vector<std::string_view> pieces;
-    for (std::size_t at = text.find_first_not_of(any_of); at != not_found;) {
-        const std::size_t end = text.find_first_of(any_of, at);
-        pieces.push_back(text.substr(at, end - at));
-        at = text.find_first_not_of(any_of, end);
-    }
-    return pieces;
-}
-
 BoardText read_board_text(LineReader& source, std::string_view hole) {
     return Collector(source, hole).run();
 }

@@ -22,9 +22,6 @@ struct BoardText {
     bool has_files = false;
 };
 
-/// The pieces of `text` between any of the given characters, leaving out empty ones.
-[[nodiscard]] std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of);
-
 /// `hole` is the symbol that the user named, which is never taken for a word or a rule.
 [[nodiscard]] BoardText read_board_text(LineReader& source, std::string_view hole);
 

@@ -6,11 +6,13 @@
 #include <cmath>
 
 #include "formats/svg_parts.hpp"
+#include "ktour/boards.hpp"
+#include "problem/geometry.hpp"
 
 namespace ktour {
 namespace {
 
-constexpr int cell_side = 48;
+constexpr int cell_side = picture_cell;
 constexpr int least_panel_width = 240;
 constexpr std::string_view path_colour = "#27567f";
 constexpr std::string_view start_colour = "#1b7f4b";
@@ -19,30 +21,10 @@ constexpr std::string_view fault_colour = "#d0261c";
 
 constexpr int centre(int index) { return index * cell_side + cell_side / 2; }
 
-std::string board(const Drawing& drawing) {
-    std::string dark_squares;
-    for (int row = 0; row < drawing.rows; ++row) {
-        // As in chess, a1 is dark.
-        for (int col = (drawing.rows - 1 - row) % 2; col < drawing.cols; col += 2) {
-            dark_squares +=
-                fmt::format("M{0} {1}h{2}v{2}h-{2}z", col * cell_side, row * cell_side, cell_side);
-        }
-    }
-    const int width = drawing.cols * cell_side;
-    const int height = drawing.rows * cell_side;
-    std::string out = svg::cell({0, 0}, width, height, "#f7f0e1");
-    out += fmt::format("<path d=\"{}\" fill=\"#e2d0ae\"/>\n", dark_squares);
-    for (const Square square : drawing.holes) out += svg::hole(square, cell_side, cell_side);
-    for (const Square square : drawing.faults)
-        out += svg::cell(square, cell_side, cell_side, "#f5a59c");
-    out += fmt::format("<rect width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#a8946c\"/>\n",
-                       width, height);
-    return out + svg::coordinates(drawing.rows, drawing.cols, cell_side, cell_side);
-}
-
-std::string segment(Square from, Square to) {
-    return fmt::format("M{} {}L{} {}", centre(from.col), centre(from.row), centre(to.col),
-                       centre(to.row));
+/// Such a board shows only the lines and the two ends: nothing else on it could be made out.
+bool is_large(const Drawing& drawing) {
+    constexpr int most_in_detail = 2500;
+    return drawing.rows * drawing.cols > most_in_detail;
 }
 
 std::string stroke(std::string_view data, std::string_view colour, double width, bool dashed) {
@@ -54,15 +36,20 @@ std::string stroke(std::string_view data, std::string_view colour, double width,
 
 std::string moves(const Drawing& drawing) {
     const std::vector<Visit>& path = drawing.path;
+    // XML readers refuse an attribute of many megabytes.
+    constexpr std::size_t longest_path = 1 << 20;
+    std::string out;
     std::string good;
     std::string bad;
     for (std::size_t i = 0; i + 1 < path.size(); ++i) {
         if (path[i + 1].step - path[i].step != 1) continue;
-        (drawing.bad_move == i ? bad : good) += segment(path[i].square, path[i + 1].square);
+        (drawing.bad_move == i ? bad : good) += segment_svg(path[i].square, path[i + 1].square);
+        if (good.size() > longest_path)
+            out += stroke(std::exchange(good, ""), path_colour, 2.5, false);
     }
-    std::string out = stroke(good, path_colour, 2.5, false);
+    out += stroke(good, path_colour, 2.5, false);
     if (drawing.closed && !path.empty()) {
-        out += stroke(segment(path.back().square, path.front().square), path_colour, 2.5, true);
+        out += stroke(segment_svg(path.back().square, path.front().square), path_colour, 2.5, true);
     }
     if (!bad.empty()) out += stroke(bad, fault_colour, 5, false);
     return out;
@@ -92,10 +79,12 @@ std::string marker(const Visit& visit, bool is_start, bool is_end, bool numbered
 bool has_fault(const Drawing& drawing) { return !drawing.faults.empty() || drawing.bad_move; }
 
 std::string picture(const Drawing& drawing, bool numbered) {
-    std::string out = board(drawing) + moves(drawing);
+    std::string out = board_svg(drawing) + moves(drawing);
     for (const Visit& visit : drawing.path) {
-        out += marker(visit, &visit == &drawing.path.front(), &visit == &drawing.path.back(),
-                      numbered);
+        const bool is_start = &visit == &drawing.path.front();
+        const bool is_end = &visit == &drawing.path.back();
+        if (is_start || is_end || !is_large(drawing))
+            out += marker(visit, is_start, is_end, numbered);
     }
     return out;
 }
@@ -123,6 +112,54 @@ Slot slot_for(std::span<const Panel> panels) {
 }
 
 }  // namespace
+
+std::string board_svg(const Drawing& drawing) {
+    std::string dark_squares;
+    for (int row = 0; row < drawing.rows && !is_large(drawing); ++row) {
+        // As in chess, a1 is dark.
+        for (int col = (drawing.rows - 1 - row) % 2; col < drawing.cols; col += 2) {
+            dark_squares +=
+                fmt::format("M{0} {1}h{2}v{2}h-{2}z", col * cell_side, row * cell_side, cell_side);
+        }
+    }
+    const int width = drawing.cols * cell_side;
+    const int height = drawing.rows * cell_side;
+    std::string out = svg::cell({0, 0}, width, height, "#f7f0e1");
+    out += fmt::format("<path d=\"{}\" fill=\"#e2d0ae\"/>\n", dark_squares);
+    for (const Square square : drawing.holes) out += svg::hole(square, cell_side, cell_side);
+    for (const Square square : drawing.faults)
+        out += svg::cell(square, cell_side, cell_side, "#f5a59c");
+    out += fmt::format("<rect width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#a8946c\"/>\n",
+                       width, height);
+    return is_large(drawing)
+               ? out
+               : out + svg::coordinates(drawing.rows, drawing.cols, cell_side, cell_side);
+}
+
+std::string segment_svg(Square from, Square to) {
+    return fmt::format("M{} {}L{} {}", centre(from.col), centre(from.row), centre(to.col),
+                       centre(to.row));
+}
+
+Drawing empty_drawing(const Board& board) {
+    Drawing drawing;
+    drawing.rows = board.rows();
+    drawing.cols = board.cols();
+    for (int row = 0; row < board.rows(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) {
+            if (board.is_hole({row, col})) drawing.holes.push_back({row, col});
+        }
+    }
+    return drawing;
+}
+
+void check_format(TourFormat format, const Board& board) {
+    if (is_rectangle(board) || format == TourFormat::moves || format == TourFormat::jsonl ||
+        format == TourFormat::json)
+        return;
+    throw Error(fmt::format("{} has no grid to lay out or draw: its formats are moves and jsonl",
+                            board_name(board)));
+}
 
 void check_sheet_size(std::size_t tours) {
     if (tours > max_svg_tours) {
@@ -158,8 +195,11 @@ std::string sheet_svg(std::span<const Panel> panels) {
     }
     const std::string title =
         panels.size() == 1 ? panels.front().caption : fmt::format("{} tours", panels.size());
-    return svg::document(across * slot.width, std::max(down * slot.height, cell_side),
-                         roomy ? 1.25 : 0.75, title, body);
+    constexpr double most_pixels = 8000;
+    const int width = across * slot.width;
+    const int height = std::max(down * slot.height, cell_side);
+    const double scale = std::min(roomy ? 1.25 : 0.75, most_pixels / std::min(width, height));
+    return svg::document(width, height, scale, title, body);
 }
 
 }  // namespace ktour

@@ -53,6 +53,13 @@ std::string times(std::size_t count) {
 
 }  // namespace
 
+Judge::Judge(const VerifyOptions& options)
+    : options_(options),
+      piece_(in_order(options.compound.value_or(Compound{.leaps = {options.piece}}))) {
+    if (options.board ? is_flat(*options.board) : options.surface == Surface::plane)
+        leap_ = single_leap(piece_);
+}
+
 const Verdict& Judge::operator()(const StepGrid& numbering) {
     begin(numbering.rows, numbering.cols, numbering.line);
     read_cells(numbering);
@@ -85,7 +92,7 @@ const Verdict& Judge::operator()(const SquareList& route) {
     for (const Square square : route.squares) drawing.path.push_back({square, ++step});
 
     Fault fault = move_fault();
-    if (!fault.empty() && route.piece && normalised(*route.piece) != normalised(options_.piece)) {
+    if (!fault.empty() && route.piece && normalised(*route.piece) != single_leap(piece_)) {
         fault += fmt::format("; the record is for --piece {},{}", route.piece->a, route.piece->b);
     }
     const bool returns = step > 3 && route.squares.front() == route.squares.back();
@@ -108,6 +115,8 @@ void Judge::begin(int rows, int cols, std::int64_t line) {
     drawing.bad_move.reset();
     verdict_.line = line;
     pairs_from_.reset();
+    rule_.reset();
+    own_board_.reset();
 }
 
 const Verdict& Judge::conclude(const Fault& fault) {
@@ -117,8 +126,9 @@ const Verdict& Judge::conclude(const Fault& fault) {
         verdict_.text = "not a tour: " + fault;
         return verdict_;
     }
-    verdict_.text = fmt::format("{} tour of {}x{}", drawing.closed ? "closed" : "open",
-                                drawing.rows, drawing.cols);
+    const char* const kind = drawing.closed ? "closed" : "open";
+    verdict_.text = leap_ ? fmt::format("{} tour of {}x{}", kind, drawing.rows, drawing.cols)
+                          : fmt::format("{} tour of {}", kind, board_name(board()));
     if (const std::size_t holes = drawing.holes.size(); holes > 0) {
         verdict_.text += fmt::format(" with {} hole{}", holes, holes == 1 ? "" : "s");
     }
@@ -228,7 +238,7 @@ Judge::Fault Judge::coverage_fault() {
     Fault fault;
     add_clause(fault, repeats);
     add_clause(fault, missing, " is missing", " are missing");
-    if (!missing.empty()) fault += fmt::format(" from {}x{}", drawing.rows, drawing.cols);
+    if (!missing.empty()) fault += " from " + board_name(board());
     if (!missing.empty() && repeats.empty() && !options_.board) fault += hole_hint;
     return fault;
 }
@@ -277,8 +287,8 @@ Judge::Fault Judge::move_fault() {
         if (is_move(from.square, to.square)) continue;
         drawing.bad_move = i;
         drawing.faults = {from.square, to.square};
-        return fmt::format("step {} to {} is no {}'s move ({} to {})", from.step, to.step,
-                           piece_name(options_.piece), name(from.square), name(to.square));
+        return fmt::format("step {} to {} is no {} ({} to {})", from.step, to.step,
+                           move_noun(board(), piece_), name(from.square), name(to.square));
     }
     return {};
 }
@@ -291,15 +301,28 @@ Judge::Fault Judge::closure_fault(bool must_close) {
     if (drawing.closed || !must_close) return {};
     drawing.faults = {first, last};
     if (drawing.path.size() < 3) return "it does not close: a cycle needs three squares";
-    return fmt::format("it does not close: {} to {} is no {}'s move", name(last), name(first),
-                       piece_name(options_.piece));
+    return fmt::format("it does not close: {} to {} is no {}", name(last), name(first),
+                       move_noun(board(), piece_));
 }
 
-bool Judge::is_move(Square from, Square to) const {
+const Board& Judge::board() {
+    if (options_.board && size_fault().empty()) return *options_.board;
+    const Drawing& drawing = verdict_.drawing;
+    if (own_board_) return *own_board_;
+    own_board_.emplace(drawing.rows, drawing.cols,
+                       options_.board ? options_.board->surface() : options_.surface);
+    for (const Square hole : drawing.holes) own_board_->add_hole(hole);
+    return *own_board_;
+}
+
+bool Judge::is_move(Square from, Square to) {
+    if (!leap_) {
+        if (!rule_) rule_.emplace(board(), piece_);
+        return rule_->has({from, to});
+    }
     const int down = std::abs(from.row - to.row);
     const int across = std::abs(from.col - to.col);
-    const auto [a, b] = options_.piece;
-    return std::min(down, across) == std::min(a, b) && std::max(down, across) == std::max(a, b);
+    return std::min(down, across) == leap_->a && std::max(down, across) == leap_->b;
 }
 
 bool Judge::is_given_hole(Square square) const {
@@ -307,6 +330,8 @@ bool Judge::is_given_hole(Square square) const {
 }
 
 std::string Judge::name(Square square) const {
+    if (options_.board && !is_rectangle(*options_.board))
+        return square_name(square, *options_.board);
     if (!pairs_from_) return chess_name(square, verdict_.drawing.rows);
     return fmt::format("({},{})", square.row + *pairs_from_, square.col + *pairs_from_);
 }

@@ -1,4 +1,4 @@
-// Decides whether what was read is a tour. It has its own idea of a move, from the definition, so
+// Decides whether what was read is a tour. It has its own idea of a leap, from the definition, so
 // that it can catch a mistake in the engine's.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ktour/tours.hpp"
+#include "problem/geometry.hpp"
 
 namespace ktour {
 
@@ -41,7 +42,7 @@ struct SquareList {
 /// Each call returns a verdict that lasts until the next, so that storage is reused.
 class Judge {
 public:
-    explicit Judge(const VerifyOptions& options) : options_(options) {}
+    explicit Judge(const VerifyOptions& options);
 
     const Verdict& operator()(const StepGrid& numbering);
     const Verdict& operator()(const SquareList& route);
@@ -60,11 +61,18 @@ private:
     [[nodiscard]] Fault board_fault();
     [[nodiscard]] Fault move_fault();
     [[nodiscard]] Fault closure_fault(bool must_close);
-    [[nodiscard]] bool is_move(Square from, Square to) const;
+    [[nodiscard]] bool is_move(Square from, Square to);
+    /// The given board if the tour is of its size, and otherwise the one that the tour shows.
+    [[nodiscard]] const Board& board();
     [[nodiscard]] bool is_given_hole(Square square) const;
     [[nodiscard]] std::string name(Square square) const;
 
     const VerifyOptions& options_;
+    Compound piece_;
+    /// Set if the piece is a leaper and the board is flat. Any other takes its moves from the rule.
+    std::optional<Piece> leap_;
+    std::optional<Board> own_board_;
+    std::optional<MoveRule> rule_;
     Verdict verdict_;
     std::optional<int> pairs_from_;
     std::vector<Visit> sorted_;

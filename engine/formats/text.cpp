@@ -90,6 +90,26 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
+std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t at = text.find_first_not_of(any_of); at != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(any_of, at);
+        pieces.push_back(text.substr(at, end - at));
+        at = text.find_first_not_of(any_of, end);
+    }
+    return pieces;
+}
+
+std::string without_spaces_in_brackets(std::string_view text) {
+    std::string out;
+    int depth = 0;
+    for (const char c : text) {
+        depth = std::max(0, depth + (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0));
+        if (depth == 0 || c != ' ') out += c;
+    }
+    return out;
+}
+
 std::optional<int> digits_value(std::string_view text) {
     if (text.empty()) return std::nullopt;
     int value = 0;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ktour/text.hpp"
 
@@ -16,6 +17,12 @@ void append_utf8(char32_t character, std::string& out);
 
 /// Without the spaces and tabs at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// The pieces of `text` between any of the given characters, leaving out empty ones.
+[[nodiscard]] std::vector<std::string_view> chunks(std::string_view text, std::string_view any_of);
+
+/// "(1, 2) (3, 4)" becomes "(1,2) (3,4)", which is two words.
+[[nodiscard]] std::string without_spaces_in_brackets(std::string_view text);
 
 /// The value of a whole string of digits, held at INT_MAX when it is larger.
 [[nodiscard]] std::optional<int> digits_value(std::string_view text);

@@ -47,23 +47,15 @@ void TourFrame::finish(std::string& out) {
     if (format_ == TourFormat::json) out += ']';
     if (format_ != TourFormat::svg) return;
     const std::string subject =
-        fmt::format("{}{}'s tour of {}x{}", problem_.closure == Closure::closed ? "closed " : "",
-                    piece_name(problem_.piece), problem_.board.rows(), problem_.board.cols());
+        fmt::format("{}{}'s tour of {}", problem_.closure == Closure::closed ? "closed " : "",
+                    compound_name(piece_in_effect(problem_)), board_name(problem_.board));
     if (panels_.size() == 1) panels_.front().caption = subject;
     if (panels_.empty()) panels_.push_back({drawing_of({}), "no " + subject});
     out += sheet_svg(panels_);
 }
 
 Drawing TourFrame::drawing_of(Tour tour) const {
-    const Board& board = problem_.board;
-    Drawing drawing;
-    drawing.rows = board.rows();
-    drawing.cols = board.cols();
-    for (int row = 0; row < board.rows(); ++row) {
-        for (int col = 0; col < board.cols(); ++col) {
-            if (board.is_hole({row, col})) drawing.holes.push_back({row, col});
-        }
-    }
+    Drawing drawing = empty_drawing(problem_.board);
     drawing.closed = !tour.empty() && problem_.closure == Closure::closed;
     int step = 0;
     for (const Square square : tour) drawing.path.push_back({square, ++step});

@@ -11,9 +11,12 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
 
+#include "ktour/text.hpp"
+#include "problem/geometry.hpp"
 #include "problem/names.hpp"
 
 namespace ktour {
@@ -108,14 +111,25 @@ private:
     std::string numbers_;
 };
 
+enum class Quoting { none, json };
+
 /// A line of the names of a tour's squares, after a fixed head.
 class NameLine {
 public:
-    NameLine(const Board& board, std::string head, std::string_view quote, char separator)
+    NameLine(const Board& board, std::string head, Quoting quoting, char separator)
         : cols_(board.cols()), head_size_(head.size()), line_(std::move(head)) {
         for (const Square square : reading_order(board)) {
-            const std::string name = chess_name(square, board.rows());
-            names_.emplace_back(fmt::format("{0}{1}{0}{2}", quote, name, separator));
+            const std::string name = square_name(square, board);
+            const bool escapes = quoting == Quoting::json && board.graph();
+            std::string text = escapes                    ? nlohmann::json(name).dump()
+                               : quoting == Quoting::json ? '"' + name + '"'
+                                                          : name;
+            text += separator;
+            if (board.graph()) {
+                long_names_.push_back(std::move(text));
+            } else {
+                names_.emplace_back(text);
+            }
         }
         line_.resize(head_size_ + (names_.size() + 1) * Snippet::slack);
     }
@@ -124,9 +138,13 @@ public:
         const Snippet* const names = names_.data();
         const int cols = cols_;
         char* end = line_.data() + head_size_;
-        for (const Square square : tour) end = names[index_of(square, cols)].copy_to(end);
-        const std::size_t last_separator = tour.empty() ? 0 : 1;
-        out.append(line_.data(), end - line_.data() - last_separator);
+        if (long_names_.empty()) {
+            for (const Square square : tour) end = names[index_of(square, cols)].copy_to(end);
+        }
+        out.append(line_.data(), end);
+        for (const Square square : long_names_.empty() ? Tour() : tour)
+            out += long_names_[square.col];
+        out.pop_back();
     }
 
 private:
@@ -134,11 +152,13 @@ private:
     std::size_t head_size_;
     std::string line_;
     std::vector<Snippet> names_;
+    /// A graph's, which may have any length.
+    std::vector<std::string> long_names_;
 };
 
 class MovesLayout {
 public:
-    explicit MovesLayout(const Board& board) : line_(board, "", "", ' ') {}
+    explicit MovesLayout(const Board& board) : line_(board, "", Quoting::none, ' ') {}
 
     void operator()(Tour tour, std::string& out) {
         line_.append(tour, out);
@@ -149,10 +169,32 @@ private:
     NameLine line_;
 };
 
+/// What a `jsonl` record says before its moves.
+std::string record_head(const Problem& problem) {
+    const Board& board = problem.board;
+    const Compound piece = piece_in_effect(problem);
+    nlohmann::ordered_json json{{"format", 1},
+                                {"rows", board.rows()},
+                                {"cols", board.cols()},
+                                {"holes", nlohmann::json::array()}};
+    for (const Square square : reading_order(board)) {
+        if (board.is_hole(square)) json["holes"].push_back(square_name(square, board));
+    }
+    if (const std::optional<Piece> leap = single_leap(piece); leap && !board.graph())
+        json["piece"] = {leap->a, leap->b};
+    if (!single_leap(piece)) json["compound"] = compound_name(piece);
+    if (board.surface() != Surface::plane) json["surface"] = name(board.surface());
+    if (board.is_box()) json["layers"] = board.layers();
+    std::string head = json.dump();
+    head.pop_back();
+    return head + R"(,"moves":[)";
+}
+
 class JsonlLayout {
 public:
-    JsonlLayout(const Board& board, Piece piece)
-        : piece_(normalised(piece)), line_(board, head(board, piece_), "\"", ',') {}
+    explicit JsonlLayout(const Problem& problem)
+        : moves_(problem.board, piece_in_effect(problem)),
+          line_(problem.board, record_head(problem), Quoting::json, ',') {}
 
     void operator()(Tour tour, std::string& out) {
         line_.append(tour, out);
@@ -160,26 +202,11 @@ public:
     }
 
 private:
-    static std::string head(const Board& board, Piece piece) {
-        std::string holes;
-        for (const Square square : reading_order(board)) {
-            if (!board.is_hole(square)) continue;
-            if (!holes.empty()) holes += ',';
-            holes += fmt::format("\"{}\"", chess_name(square, board.rows()));
-        }
-        return fmt::format(
-            R"({{"format":1,"rows":{},"cols":{},"holes":[{}],"piece":[{},{}],"moves":[)",
-            board.rows(), board.cols(), holes, piece.a, piece.b);
-    }
-
     [[nodiscard]] bool closes(Tour tour) const {
-        if (tour.size() < 3) return false;
-        const Piece leap{std::abs(tour.front().row - tour.back().row),
-                         std::abs(tour.front().col - tour.back().col)};
-        return normalised(leap) == piece_;
+        return tour.size() >= 3 && moves_.has({tour.front(), tour.back()});
     }
 
-    Piece piece_;
+    MoveRule moves_;
     NameLine line_;
 };
 
@@ -225,6 +252,7 @@ void read_squares(std::string_view record, std::vector<Square>& tour) {
 }
 
 TourLayout make_tour_layout(TourFormat format, const Problem& problem) {
+    check_format(format, problem.board);
     switch (format) {
         case TourFormat::grid:
         case TourFormat::boxed:
@@ -235,7 +263,7 @@ TourLayout make_tour_layout(TourFormat format, const Problem& problem) {
             return CsvLayout(problem.board);
         case TourFormat::jsonl:
         case TourFormat::json:
-            return JsonlLayout(problem.board, problem.piece);
+            return JsonlLayout(problem);
         case TourFormat::svg:
             return append_squares;
     }

@@ -12,6 +12,7 @@
 #include "formats/judge.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/move_list.hpp"
+#include "formats/named_tours.hpp"
 #include "formats/records.hpp"
 #include "formats/row_splitter.hpp"
 #include "formats/text.hpp"
@@ -200,7 +201,15 @@ private:
 void verify_tours(std::istream& in, std::string_view name, const VerifyOptions& options,
                   const std::function<bool(const Verdict&)>& each) {
     LineReader source(in, name);
-    Verifier(source, options, each).run();
+    if (!options.board || is_rectangle(*options.board))
+        return Verifier(source, options, each).run();
+    Judge judge(options);
+    bool found = false;
+    read_named_tours(source, *options.board, [&](const SquareList& tour) {
+        found = true;
+        return each(judge(tour));
+    });
+    if (!found) source.fail("no tour found: expected a list of names on each line");
 }
 
 std::string verdicts_svg(std::span<const Verdict> verdicts) {

@@ -194,7 +194,8 @@ std::uint64_t identity_of(const Half& half, Slots sliced, const PatternFilter* o
             digest.add_number(number);
         digest.add_number(turn.across);
         digest.add_number(turn.onward.size());
-        for (const Onward edge : turn.onward) digest.add_number(2 * edge.to + (edge.odd ? 1 : 0));
+        for (const Onward edge : turn.onward)
+            digest.add_number(edge_code(edge.to, edge.odd, edge.required));
     }
     for (const std::vector<int>& image : order.mirrors) digest.add(std::as_bytes(std::span(image)));
     if (only != nullptr) {

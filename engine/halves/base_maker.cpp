@@ -36,7 +36,7 @@ void BaseMaker::prepare(const std::optional<BaseState>& saved, const Sweep::Sour
     const bool resumes = saved && saved->identity == identity_;
     PlanOptions options = context_.planning;
     if (!context_.files.shared) options.wanted = wanted_;
-    plan_.emplace(half_.order, LegRange{0, half_.base, resumes ? saved->steps : most_steps},
+    plan_.emplace(half_.order, LegRange{0, half_.base, resumes ? saved->touched : max_slots},
                   options, context_.memory.budget(), context_.memory.arena(), context_.halt);
     sweep_ =
         std::make_unique<Sweep>(plan_->plan(), context_.memory, context_.halt, context_.stopping);
@@ -50,7 +50,7 @@ void BaseMaker::prepare(const std::optional<BaseState>& saved, const Sweep::Sour
 
 std::optional<BaseState> BaseMaker::state() const {
     if (!sweep_ || abandoned_) return {};
-    return BaseState{identity_, plan_->steps(), plan_->plan().fingerprint(), sweep_->state()};
+    return BaseState{identity_, plan_->touched(), plan_->plan().fingerprint(), sweep_->state()};
 }
 
 bool BaseMaker::wait_for_turn(const Halt& pause) {

@@ -32,8 +32,8 @@ struct HalvesContext {
 /// All that a checkpoint keeps of a base that is being swept, but for the blocks.
 struct BaseState {
     std::uint64_t identity = 0;
-    /// The length of the legs, which may depend on the budget, and a digest of them.
-    int steps = 0;
+    /// The width of the legs, which may depend on the budget, and a digest of them.
+    int touched = 0;
     std::uint64_t legs = 0;
     SweepState sweep;
 };

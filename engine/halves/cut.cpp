@@ -20,7 +20,7 @@ EdgeKey key_of(const Edge& edge) {
     return {std::min(edge.a, edge.b), std::max(edge.a, edge.b), edge.odd};
 }
 Edge image_of(const Edge& edge, const VertexMap& map) {
-    return {map[edge.a], map[edge.b], edge.odd};
+    return {map[edge.a], map[edge.b], edge.odd, {}, edge.required};
 }
 
 /// The board's symmetries, the identity apart, that also keep the edges to the hub.
@@ -30,7 +30,7 @@ std::vector<VertexMap> symmetries_of(const CycleGraph& graph, const MoveGraph& m
         if (edge.b == graph.hub()) to_hub.insert(key_of(edge));
     }
     std::vector<VertexMap> maps;
-    for (VertexMap map : std::span(moves.symmetries()).subspan(1)) {
+    for (VertexMap map : moves.flips().subspan(1)) {
         map.push_back(graph.hub());
         const auto is_kept = [&](const EdgeKey& key) {
             return to_hub.contains({map[std::get<0>(key)], graph.hub(), std::get<2>(key)});

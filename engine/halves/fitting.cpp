@@ -6,17 +6,15 @@
 namespace ktour {
 namespace {
 
-/// A chunk may take this much of the budget before shorter legs are tried. Legs of two steps are
-/// nearly as fast as longer ones, and so are taken sooner; single steps are not.
+/// A chunk may take this much of the budget before narrower legs are tried.
 constexpr double chunk_of_budget = 0.4;
-constexpr double long_legs_chunk_of_budget = 0.2;
+/// The slots that those may touch. Below the last, the plan grows faster than the chunks shrink.
+constexpr std::array narrower_legs{11, 8, 6};
 /// The plans may take this much of it, and seldom take more than so many bytes for each profile of
 /// the largest layer.
 constexpr double plans_of_budget = 0.125;
 constexpr double plan_bytes_per_profile = 64;
 constexpr double usual_counter_bytes = 4;
-/// More bins would leave too many pages half full, with five layers in the store.
-constexpr std::size_t most_bins = 512;
 
 }  // namespace
 
@@ -32,18 +30,11 @@ SweepBudget budget_for_halves(const Cut& cut, const Slicing& slicing, const Swee
          .largest_chunk = std::min(layer, chunk_of_budget * memory),
          .plan = std::min(plans, plans_of_budget * memory) + std::min(joiners, memory / 2)},
         limits);
-    // Beside a sweep's two layers there are the bases and both halves of a join. All their
-    // half-full pages may waste no more than those two layers' would.
-    const Bytes waste = budget.all_bins * budget.page_size;
-    budget.bins = std::min(budget.bins, most_bins);
-    budget.all_bins = 4 * budget.bins;
+    // Beside a sweep's two layers there are both halves of a join, and the bases.
+    std::size_t shelves = 0;
     for (const Side side : cut.sides_with_a_base())
-        budget.all_bins += Base::shelves_for(slicing.base_slots(side));
-    constexpr Bytes least_page = 256;
-    constexpr Bytes largest_page = 256 << 10;
-    budget.page_size =
-        std::bit_floor(std::clamp(waste / budget.all_bins, least_page, largest_page));
-    budget.most_stored = budget.usable;
+        shelves += Base::shelves_for(slicing.base_slots(side));
+    hold_more_layers(budget, 4, shelves);
     return budget;
 }
 
@@ -53,19 +44,20 @@ double least_workspace(const Cut& cut) {
     return bytes_per_counter * static_cast<double>(pairings[cut.vertices.size() / 2 * 2]);
 }
 
-FittedPlan::FittedPlan(const SweepOrder& order, LegRange range, const PlanOptions& options,
+FittedPlan::FittedPlan(const SweepOrder& order, const LegRange& range, const PlanOptions& options,
                        const SweepBudget& budget, Arena& arena, const Halt& halt)
-    : steps_(range.steps) {
-    for (;; steps_ = steps_ > 2 ? 2 : 1) {
-        Legs legs = cut_into_legs(order, {range.first, range.last, steps_}, halt);
+    : touched_(range.touched) {
+    for (;;) {
+        Legs legs = cut_into_legs(order, {range.first, range.last, touched_}, halt);
         entry_ = legs.entry;
         PlanOptions entered = options;
         for (Profile& profile : entered.first_profiles) profile = entering(profile);
         plan_.reset();
         plan_ = std::make_unique<SweepPlan>(std::move(legs), std::move(entered), arena, halt);
-        const double share = steps_ > 2 ? long_legs_chunk_of_budget : chunk_of_budget;
-        const double room = share * static_cast<double>(budget.usable);
-        if (steps_ == 1 || plan_->size().largest_chunk <= room) return;
+        const auto* const next = std::ranges::upper_bound(narrower_legs, touched_, std::greater());
+        const double room = chunk_of_budget * static_cast<double>(budget.usable);
+        if (next == narrower_legs.end() || plan_->size().largest_chunk <= room) return;
+        touched_ = *next;
     }
 }
 

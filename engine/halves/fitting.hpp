@@ -15,20 +15,20 @@ namespace ktour {
 /// The workspace that the largest block at the cut needs, however short the legs are.
 [[nodiscard]] double least_workspace(const Cut& cut);
 
-/// Plans the turns of a range in the longest legs, of at most `range.steps`, whose chunks fit.
+/// Plans the turns of a range in the widest legs, up to `range.touched`, whose chunks fit.
 class FittedPlan {
 public:
     /// `options.first_profiles` are in the order of `frontier_after`. Throws Halted.
-    FittedPlan(const SweepOrder& order, LegRange range, const PlanOptions& options,
+    FittedPlan(const SweepOrder& order, const LegRange& range, const PlanOptions& options,
                const SweepBudget& budget, Arena& arena, const Halt& halt);
 
     [[nodiscard]] const SweepPlan& plan() const { return *plan_; }
-    [[nodiscard]] int steps() const { return steps_; }
+    [[nodiscard]] int touched() const { return touched_; }
     /// A profile of the layer before the range, in the first leg's slots.
     [[nodiscard]] Profile entering(Profile profile) const { return profile.moved(entry_); }
 
 private:
-    int steps_;
+    int touched_;
     SlotMap entry_{};
     std::unique_ptr<SweepPlan> plan_;
 };

@@ -12,7 +12,8 @@ struct Draft {
     Vertex vertex;
     bool retires;
     int phase;
-    std::vector<std::pair<Vertex, bool>> edges{};
+    /// Each leads to a vertex, not yet to a turn.
+    std::vector<Onward> edges{};
 };
 
 /// Drafts turns by the places of the vertices in the half's own order, never by their numbers. Two
@@ -31,7 +32,7 @@ public:
         for (const Edge& edge : graph.edges) {
             const auto [first, second] = in_order(edge);
             if (place_[first] < outline.retired)
-                own[place_[first]].edges.emplace_back(second, edge.odd);
+                own[place_[first]].edges.push_back({second, edge.odd, edge.required});
         }
         const auto later = std::ranges::find_if(
             own, [&](const Draft& draft) { return draft.phase > outline.base_phase; });
@@ -73,6 +74,11 @@ private:
 
     /// Each step passes over a whole layer, so the vertex with the most edges left takes the next.
     void add_phase(std::vector<Edge> edges) {
+        // A step with more, as the hub's would be, has large chunks and many transitions.
+        constexpr std::size_t most_exits = 4;
+        std::ranges::sort(edges, {}, [&](const Edge& edge) {
+            return std::pair<int, int>(std::minmax(place_[edge.a], place_[edge.b]));
+        });
         --inside_phase_;
         while (!edges.empty()) {
             std::map<int, std::pair<int, Vertex>> degrees;
@@ -85,8 +91,10 @@ private:
                                   })->second.second;
             Draft& draft = drafts.emplace_back(Draft{vertex, false, inside_phase_});
             std::erase_if(edges, [&](const Edge& edge) {
-                if (edge.a != vertex && edge.b != vertex) return false;
-                draft.edges.emplace_back(edge.a == vertex ? edge.b : edge.a, edge.odd);
+                if ((edge.a != vertex && edge.b != vertex) || draft.edges.size() == most_exits)
+                    return false;
+                draft.edges.push_back(
+                    {edge.a == vertex ? edge.b : edge.a, edge.odd, edge.required});
                 return true;
             });
         }
@@ -118,7 +126,7 @@ Half make_half(const CycleGraph& graph, const MoveGraph& moves, const HalfOutlin
                const std::optional<VertexMap>& mirror) {
     const Drafter drafter(graph, outline, mirror);
     const std::vector<Draft>& drafts = drafter.drafts;
-    Half half{empty_order(graph), drafter.base, std::vector<int>(graph.size + 1)};
+    Half half{empty_order(graph, moves), drafter.base, std::vector<int>(graph.size + 1)};
     std::vector<Turn>& turns = half.order.turns;
     int next = half.order.taken = static_cast<int>(drafts.size());
     for (int turn = 0; turn < next; ++turn) {
@@ -141,8 +149,8 @@ Half make_half(const CycleGraph& graph, const MoveGraph& moves, const HalfOutlin
         const Draft& draft = drafts[turn];
         turns[turn].phase = draft.phase;
         if (!draft.retires) turns[turn].on_behalf_of = half.turn_of[draft.vertex];
-        for (const auto& [to, odd] : draft.edges)
-            turns[turn].onward.push_back({half.turn_of[to], odd});
+        turns[turn].onward = draft.edges;
+        for (Onward& edge : turns[turn].onward) edge.to = half.turn_of[edge.to];
         std::ranges::sort(turns[turn].onward);
     }
     if (mirror) mark_mirror(half, *mirror);

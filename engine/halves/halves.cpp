@@ -141,11 +141,11 @@ void Halves::sweep_half(Side side, const Pattern& pattern, double share) {
     PlanOptions options = context_.planning;
     options.wanted = at_cut;
     std::tie(options.first_profiles, options.first_bits) = base.survey(at_base, halt);
-    int& steps = steps_[static_cast<int>(side)];
-    const FittedPlan fitted(half.order, {half.base, half.order.taken, steps}, options,
+    int& touched = touched_[static_cast<int>(side)];
+    const FittedPlan fitted(half.order, {half.base, half.order.taken, touched}, options,
                             context_.memory.budget(), context_.memory.arena(), halt);
     options = {};
-    steps = fitted.steps();
+    touched = fitted.touched();
     Sweep sweep(fitted.plan(), context_.memory, halt, Stopping::at_once);
     sweep.start([&](Layer& first) {
         const auto enter = [&](BlockHeader header, std::span<const std::byte> counters) {

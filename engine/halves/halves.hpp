@@ -69,7 +69,7 @@ private:
     std::string save_failure_;
     Join join_;
     /// Slices come in ascending size, so each starts with the legs that fitted the last.
-    std::array<int, 2> steps_{most_steps, most_steps};
+    std::array<int, 2> touched_{max_slots, max_slots};
 
     /// The share of all the work in each base, and in one unit of Slice::size.
     double base_share_ = 0;

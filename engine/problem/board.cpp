@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <set>
 
 #include "ktour/problem.hpp"
 
@@ -28,6 +30,48 @@ std::size_t checked_area(int rows, int cols) {
 
 Board::Board(int rows, int cols)
     : rows_(rows), cols_(cols), cells_(checked_area(rows, cols), free_cell) {}
+
+Board::Board(int rows, int cols, Surface surface) : Board(rows, cols) { surface_ = surface; }
+
+Board Board::box(int layers, int rows, int cols) {
+    if (layers < 1 || static_cast<std::size_t>(layers) * checked_area(rows, cols) > max_area) {
+        throw Error(fmt::format("a {}x{}x{} box must have from 1 to {} squares", layers, rows, cols,
+                                max_area));
+    }
+    Board board(layers * rows, cols);
+    board.layers_ = layers;
+    return board;
+}
+
+Board Board::of_graph(Graph graph) {
+    const auto size = std::ssize(graph.names);
+    if (size < 1 || size > Graph::max_vertices) {
+        throw Error(fmt::format("the graph has {} vertices, and must have from 1 to {}", size,
+                                Graph::max_vertices));
+    }
+    if (std::ssize(std::set(graph.names.begin(), graph.names.end())) != size)
+        throw Error("two vertices of the graph have the same name");
+    for (auto& [a, b] : graph.edges) {
+        if (a > b) std::swap(a, b);
+        if (a < 0 || b >= size) throw Error("an edge of the graph leads to no vertex");
+    }
+    std::erase_if(graph.edges, [](const auto& edge) { return edge.first == edge.second; });
+    std::ranges::sort(graph.edges);
+    graph.edges.erase(std::ranges::unique(graph.edges).begin(), graph.edges.end());
+    Board board(1, static_cast<int>(size));
+    board.graph_ = std::move(graph);
+    return board;
+}
+
+void Board::set_surface(Surface surface) {
+    if (is_box() || graph_) throw Error("a box or a graph has no edges to join");
+    surface_ = surface;
+}
+
+void Board::clear_clues() {
+    for (int& cell : cells_) cell = std::min(cell, free_cell);
+    has_clues_ = false;
+}
 
 void Board::add_hole(Square square) {
     int& cell = cells_[index(square)];

@@ -24,6 +24,8 @@ enum class Shape {
     numberings,  ///< numberings that fit clues in mid-tour
 };
 
+struct CycleGraph;
+
 struct Instance {
     std::shared_ptr<const MoveGraph> graph;
     Shape shape = Shape::paths;
@@ -37,10 +39,22 @@ struct Instance {
     bool both_directions = false;
     /// Whether tours that are images of each other count once.
     bool distinct = false;
+    /// If set, only the tours that this graph's cycles stand for, which are symmetric.
+    std::shared_ptr<const CycleGraph> folded{};
+    /// Whether it stands for longer boards too, so that nothing may rest on its colours.
+    bool is_model = false;
 
     [[nodiscard]] unsigned directions() const { return both_directions ? 2 : 1; }
-    /// Whether the colours allow an open tour to have these two ends.
+    /// The symmetry that every tour must have; null if there is none.
+    [[nodiscard]] const Symmetry* wanted_symmetry() const {
+        return graph->wanted_flip() == 0 ? nullptr : &graph->symmetries()[graph->wanted_flip()];
+    }
+    /// Whether the closure and the colours allow a path to have these two ends.
     [[nodiscard]] bool may_end_on(SquareId first, SquareId last) const;
+    /// Whether a path through every square fits the clues, the closure and the required moves.
+    [[nodiscard]] bool accepts(std::span<const SquareId> path) const;
+    /// Whether a symmetry takes tours with the wanted symmetry to others that have it.
+    [[nodiscard]] bool keeps_its_kind(const Symmetry& symmetry) const;
     /// Whether a symmetry leaves every clue and given end where it is.
     [[nodiscard]] bool is_kept_by(const Symmetry& symmetry) const;
 };
@@ -48,7 +62,11 @@ struct Instance {
 /// Throws Error when the problem contradicts itself or names a square that is not there.
 [[nodiscard]] Instance make_instance(const Problem& problem);
 
-/// The same, for another problem on the board and piece of `graph`.
+/// The same count with no clues, if those only fix runs of moves from the ends.
+[[nodiscard]] std::optional<Problem> clues_as_moves(const Problem& problem,
+                                                    const Instance& instance);
+
+/// The same as `make_instance`, for another problem with the moves of `graph`.
 [[nodiscard]] Instance make_instance(const Problem& problem,
                                      std::shared_ptr<const MoveGraph> graph);
 

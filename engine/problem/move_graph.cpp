@@ -1,19 +1,61 @@
 #include "problem/move_graph.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <set>
 #include <utility>
+
+#include "problem/names.hpp"
 
 namespace ktour {
 
-MoveGraph::MoveGraph(const Board& board, Piece piece) : cols_(board.cols()) {
-    number_squares(board);
-    connect(board, piece);
+MoveGraph::MoveGraph(const Problem& problem)
+    : cols_(problem.board.cols()),
+      is_plain_(is_flat(problem.board) && single_leap(piece_in_effect(problem))) {
+    number_squares(problem.board);
+    const Symmetry wanted = wanted_symmetry(problem);
+    required_ = given_links(problem, problem.required, wanted);
+    forbidden_ = given_links(problem, problem.forbidden, wanted);
+    connect(problem);
     paint();
-    find_symmetries(board);
+    find_symmetries(problem, wanted);
+}
+
+std::vector<Square> MoveGraph::places_of(std::span<const SquareId> squares) const {
+    std::vector<Square> places;
+    places.reserve(squares.size());
+    for (const SquareId square : squares) places.push_back(place(square));
+    return places;
+}
+
+std::vector<Link> MoveGraph::links() const {
+    std::vector<Link> links;
+    for (SquareId square = 0; square < size(); ++square) {
+        for (const SquareId to : moves(square)) {
+            if (square < to) links.emplace_back(square, to);
+        }
+    }
+    return links;
 }
 
 bool MoveGraph::adjacent(SquareId a, SquareId b) const {
     return std::ranges::binary_search(moves(a), b);
+}
+
+bool MoveGraph::is_move(SquareId a, SquareId b) const {
+    return adjacent(a, b) || std::ranges::binary_search(forbidden_, ordered(a, b));
+}
+
+bool MoveGraph::is_required(SquareId a, SquareId b) const {
+    return std::ranges::binary_search(required_, ordered(a, b));
+}
+
+bool MoveGraph::has_triangle() const {
+    return !has_two_colours_ && std::ranges::any_of(links(), [&](Link link) {
+        const std::span<const SquareId> around = moves(link.first);
+        return std::ranges::find_first_of(around, moves(link.second)) != around.end();
+    });
 }
 
 void MoveGraph::number_squares(const Board& board) {
@@ -23,11 +65,16 @@ void MoveGraph::number_squares(const Board& board) {
         }
     }
     if (places_.empty()) throw Error("the board has no squares: all of it is holes");
-    const auto [left, right] = std::ranges::minmax(places_, {}, &Square::col);
-    corner_ = {places_.front().row, left.col};
-    height_ = places_.back().row - corner_.row + 1;
-    width_ = right.col - left.col + 1;
-    std::ranges::sort(places_, {}, [this](Square place) { return in_numbering(place); });
+    height_ = board.rows();
+    width_ = board.cols();
+    if (is_flat(board)) {
+        const auto [left, right] = std::ranges::minmax(places_, {}, &Square::col);
+        corner_ = {places_.front().row, left.col};
+        height_ = places_.back().row - corner_.row + 1;
+        width_ = right.col - left.col + 1;
+    }
+    if (width_ > height_)
+        std::ranges::sort(places_, {}, [](Square place) { return Square{place.col, place.row}; });
 
     ids_.assign(static_cast<std::size_t>(board.rows()) * cols_, -1);
     for (SquareId square = 0; square < size(); ++square) {
@@ -35,26 +82,51 @@ void MoveGraph::number_squares(const Board& board) {
     }
 }
 
-void MoveGraph::connect(const Board& board, Piece piece) {
-    std::vector<Square> leaps;
-    for (const int a : {piece.a, -piece.a}) {
-        for (const int b : {piece.b, -piece.b}) leaps.insert(leaps.end(), {{a, b}, {b, a}});
-    }
-    // In the order of the squares' numbers, so that each square's moves come out ascending.
-    std::ranges::sort(leaps, {}, [this](Square leap) { return in_numbering(leap); });
-    leaps.erase(std::unique(leaps.begin(), leaps.end()), leaps.end());
-
-    moves_.resize(places_.size());
-    for (SquareId square = 0; square < size(); ++square) {
-        Moves& moves = moves_[square];
-        for (const Square leap : leaps) {
-            const Square to{places_[square].row + leap.row, places_[square].col + leap.col};
-            if (board.contains(to) && !board.is_hole(to)) moves.to[moves.count++] = id(to);
+std::vector<Link> MoveGraph::given_links(const Problem& problem, const std::vector<Move>& moves,
+                                         const Symmetry& wanted) const {
+    std::set<Link> links;
+    for (const Move move : moves) {
+        if (!ktour::is_move(problem.board, piece_in_effect(problem), move)) {
+            throw Error(fmt::format("{} is no {}", move_name(move, problem.board),
+                                    move_noun(problem.board, piece_in_effect(problem))));
         }
+        Link link = ordered(id(move.a), id(move.b));
+        while (links.insert(link).second && !wanted.empty()) link = image_of(link, wanted);
+    }
+    return {links.begin(), links.end()};
+}
+
+void MoveGraph::connect(const Problem& problem) {
+    const Board& board = problem.board;
+    std::vector<std::vector<Square>> by_edges(board.graph() ? board.cols() : 0);
+    if (const std::optional<Graph>& graph = board.graph()) {
+        for (const auto& [a, b] : graph->edges) {
+            by_edges[a].push_back({0, b});
+            by_edges[b].push_back({0, a});
+        }
+    }
+    const Geometry geometry(board, piece_in_effect(problem));
+    std::vector<Square> around;
+    for (SquareId square = 0; square < size(); ++square) {
+        if (board.graph()) {
+            around = std::move(by_edges[places_[square].col]);
+        } else {
+            geometry.moves_from(places_[square], around);
+        }
+        for (const Square to : around) {
+            if (id(to) >= 0 && !std::ranges::binary_search(forbidden_, ordered(square, id(to))))
+                targets_.push_back(id(to));
+        }
+        const auto first = targets_.begin() + static_cast<std::ptrdiff_t>(first_move_.back());
+        std::sort(first, targets_.end());
+        targets_.erase(std::unique(first, targets_.end()), targets_.end());
+        first_move_.push_back(targets_.size());
+        most_moves_ = std::max(most_moves_, moves(square).size());
+        if (targets_.size() / 2 > Board::max_moves)
+            throw Error(fmt::format("the board has more than {} moves", Board::max_moves));
     }
 }
 
-// A leaper's graph has no odd cycle, so alternating colours from any square never conflict.
 void MoveGraph::paint() {
     colours_.assign(places_.size(), Colour::light);
     std::vector<bool> painted(places_.size());
@@ -70,6 +142,7 @@ void MoveGraph::paint() {
             const bool light = colours_[square] == Colour::light;
             light_surplus_ += light ? 1 : -1;
             for (const SquareId next : moves(square)) {
+                if (painted[next] && colours_[next] == colours_[square]) has_two_colours_ = false;
                 if (painted[next]) continue;
                 painted[next] = true;
                 colours_[next] = light ? Colour::dark : Colour::light;
@@ -77,28 +150,9 @@ void MoveGraph::paint() {
             }
         }
     }
-}
-
-void MoveGraph::find_symmetries(const Board& board) {
-    // The bits of `kind` flip the short side, flip the long side, and transpose.
-    const int flips_rows = width_ > height_ ? 1 : 2;
-    const int flips_cols = 3 - flips_rows;
-    for (int kind = 0; kind < (height_ == width_ ? 8 : 4); ++kind) {
-        Symmetry images;
-        for (SquareId square = 0; square < size(); ++square) {
-            Square image = offset(square);
-            if ((kind & flips_rows) != 0) image.row = height_ - 1 - image.row;
-            if ((kind & flips_cols) != 0) image.col = width_ - 1 - image.col;
-            if (kind >= 4) std::swap(image.row, image.col);
-            image = {image.row + corner_.row, image.col + corner_.col};
-            if (board.is_hole(image)) break;
-            images.push_back(id(image));
-        }
-        if (images.size() == places_.size() &&
-            std::ranges::find(symmetries_, images) == symmetries_.end()) {
-            symmetries_.push_back(std::move(images));
-        }
-    }
+    if (has_two_colours_) return;
+    std::ranges::fill(colours_, Colour::light);
+    light_surplus_ = 0;
 }
 
 }  // namespace ktour

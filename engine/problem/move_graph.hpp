@@ -1,49 +1,97 @@
-// The board as both methods see it: numbered squares, the moves between them, and its symmetries.
+// The board as every method sees it: numbered squares, the moves between them, those that a tour
+// must use, and the symmetries of all that.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "ktour/problem.hpp"
+#include "problem/geometry.hpp"
 
 namespace ktour {
 
 /// A square's number in its graph. Holes have none.
 using SquareId = std::int32_t;
 
-/// A rotation or reflection of the board: the image of each square.
+/// A move by its squares' numbers.
+using Link = std::pair<SquareId, SquareId>;
+
+[[nodiscard]] constexpr Link ordered(SquareId a, SquareId b) {
+    return a < b ? Link(a, b) : Link(b, a);
+}
+
+/// A way to lay the board on itself: the image of each square.
 using Symmetry = std::vector<SquareId>;
 
-/// Every move of a leaper changes this colour. It is the chessboard's only for some leapers.
+[[nodiscard]] inline Link image_of(Link link, const Symmetry& symmetry) {
+    return ordered(symmetry[link.first], symmetry[link.second]);
+}
+
+/// First `inner`, and then `outer`.
+[[nodiscard]] inline Symmetry product(const Symmetry& outer, Symmetry inner) {
+    for (SquareId& image : inner) image = outer[image];
+    return inner;
+}
+
+/// On a graph with two colours every move changes this one. It is the chessboard's only for some
+/// pieces.
 enum class Colour : std::uint8_t { light, dark };
 
 /// Squares are numbered along the short side first, so a board and its transpose have one graph.
 class MoveGraph {
 public:
-    static constexpr int max_moves = 8;
-
-    MoveGraph(const Board& board, Piece piece);
+    /// Throws Error for a given move that is none, and for a symmetry that the board lacks.
+    explicit MoveGraph(const Problem& problem);
 
     [[nodiscard]] SquareId size() const { return static_cast<SquareId>(places_.size()); }
     [[nodiscard]] Square place(SquareId square) const { return places_[square]; }
+    [[nodiscard]] std::vector<Square> places_of(std::span<const SquareId> squares) const;
     /// The number of a square that is on the board and no hole.
     [[nodiscard]] SquareId id(Square square) const { return ids_[square.row * cols_ + square.col]; }
-    /// The squares one move away, in ascending order.
+
+    /// The squares one move away, in ascending order. Forbidden moves are left out.
     [[nodiscard]] std::span<const SquareId> moves(SquareId square) const {
-        return {moves_[square].to.data(), moves_[square].count};
+        return {targets_.data() + first_move_[square], targets_.data() + first_move_[square + 1]};
     }
+    /// Each of those moves once, in ascending order.
+    [[nodiscard]] std::vector<Link> links() const;
     [[nodiscard]] bool adjacent(SquareId a, SquareId b) const;
+    /// The same, but a forbidden move counts too.
+    [[nodiscard]] bool is_move(SquareId a, SquareId b) const;
+    [[nodiscard]] std::size_t most_moves() const { return most_moves_; }
+    [[nodiscard]] bool has_triangle() const;
+
+    /// In ascending order. With a symmetry asked for, they include their images.
+    [[nodiscard]] const std::vector<Link>& required() const { return required_; }
+    [[nodiscard]] const std::vector<Link>& forbidden() const { return forbidden_; }
+    [[nodiscard]] bool is_required(SquareId a, SquareId b) const;
+
+    /// False if there is a cycle of odd length. Every square is then light, with no surplus.
+    [[nodiscard]] bool has_two_colours() const { return has_two_colours_; }
     /// Colours are comparable only within one connected part.
     [[nodiscard]] Colour colour(SquareId square) const { return colours_[square]; }
     /// The light squares less the dark ones.
     [[nodiscard]] int light_surplus() const { return light_surplus_; }
     /// How many connected parts the board falls into.
     [[nodiscard]] int parts() const { return parts_; }
-    /// The rotations and reflections that keep the holes, each once; the identity is first.
+
+    /// Those that keep the holes and the given moves, each once; the identity is first.
     [[nodiscard]] const std::vector<Symmetry>& symmetries() const { return symmetries_; }
-    /// The rows and columns of the smallest rectangle that holds every square.
+    /// The first of those, which turn or reflect the rectangle as a whole.
+    [[nodiscard]] std::span<const Symmetry> flips() const {
+        return std::span(symmetries_).first(flip_names_.size());
+    }
+    /// Nothing for the identity.
+    [[nodiscard]] std::optional<NamedSymmetry> name_of_flip(std::size_t flip) const {
+        return flip_names_[flip];
+    }
+    /// The place among the flips of the symmetry that is asked for; 0 without one.
+    [[nodiscard]] std::size_t wanted_flip() const { return wanted_flip_; }
+
+    /// Whether it is one leaper's on a flat rectangle, which may have holes and given moves.
+    [[nodiscard]] bool is_plain() const { return is_plain_; }
+    /// The rows and columns of the smallest rectangle that holds every square of a flat board, and
+    /// of the whole of any other.
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] int width() const { return width_; }
     /// A square's place within that rectangle.
@@ -52,31 +100,41 @@ public:
     }
 
 private:
-    struct Moves {
-        std::array<SquareId, max_moves> to{};
-        std::size_t count = 0;
-    };
-
-    /// Squares are numbered in the order of this.
-    [[nodiscard]] Square in_numbering(Square place) const {
-        return width_ > height_ ? Square{place.col, place.row} : place;
-    }
     void number_squares(const Board& board);
-    void connect(const Board& board, Piece piece);
+    [[nodiscard]] std::vector<Link> given_links(const Problem& problem,
+                                                const std::vector<Move>& moves,
+                                                const Symmetry& wanted) const;
+    void connect(const Problem& problem);
     void paint();
-    void find_symmetries(const Board& board);
+
+    // These are in symmetries.cpp.
+    struct Flip;
+    [[nodiscard]] std::vector<Flip> flips_of(const Board& board) const;
+    /// Empty if a square's image is a hole.
+    [[nodiscard]] Symmetry symmetry_of(const SquareMap& map) const;
+    /// Empty if none is asked for.
+    [[nodiscard]] Symmetry wanted_symmetry(const Problem& problem) const;
+    void find_symmetries(const Problem& problem, const Symmetry& wanted);
 
     int cols_;
+    bool is_plain_;
     Square corner_;
     int height_ = 0;
     int width_ = 0;
     std::vector<Square> places_;
     std::vector<SquareId> ids_;
-    std::vector<Moves> moves_;
+    std::vector<std::size_t> first_move_{0};
+    std::vector<SquareId> targets_;
+    std::size_t most_moves_ = 0;
+    std::vector<Link> required_;
+    std::vector<Link> forbidden_;
+    bool has_two_colours_ = true;
     std::vector<Colour> colours_;
     int light_surplus_ = 0;
     int parts_ = 0;
     std::vector<Symmetry> symmetries_;
+    std::vector<std::optional<NamedSymmetry>> flip_names_;
+    std::size_t wanted_flip_ = 0;
 };
 
 }  // namespace ktour

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "ktour/text.hpp"
+#include "problem/geometry.hpp"
+
 namespace ktour {
 
 Piece normalised(Piece piece) { return {std::min(piece.a, piece.b), std::max(piece.a, piece.b)}; }
@@ -14,6 +17,89 @@ std::string piece_name(Piece piece) {
         if (named.piece == leap) return std::string(named.name);
     }
     return fmt::format("({},{})-leaper", leap.a, leap.b);
+}
+
+const std::vector<std::pair<std::string_view, Compound>>& named_compounds() {
+    static const std::vector<std::pair<std::string_view, Compound>> pieces{
+        {"king", {.leaps = {{0, 1}, {1, 1}}}},
+        {"rook", {.rides = {{0, 1}}}},
+        {"bishop", {.rides = {{1, 1}}}},
+        {"queen", {.rides = {{0, 1}, {1, 1}}}},
+        {"nightrider", {.rides = {{1, 2}}}}};
+    return pieces;
+}
+
+Compound in_order(Compound piece) {
+    for (std::vector<Piece>* const leaps : {&piece.leaps, &piece.rides}) {
+        for (Piece& leap : *leaps) leap = normalised(leap);
+        std::ranges::sort(*leaps, {}, [](Piece leap) { return std::pair(leap.a, leap.b); });
+        leaps->erase(std::ranges::unique(*leaps).begin(), leaps->end());
+    }
+    std::erase_if(piece.leaps,
+                  [&](Piece leap) { return std::ranges::count(piece.rides, leap) > 0; });
+    return piece;
+}
+
+Compound piece_in_effect(const Problem& problem) {
+    if (problem.board.graph()) return {.leaps = {Piece{}}};
+    return in_order(problem.compound.value_or(Compound{.leaps = {problem.piece}}));
+}
+
+std::string compound_name(const Compound& piece) {
+    const auto known = [](const Compound& whole) -> std::optional<std::string> {
+        for (const auto& [name, named] : named_compounds()) {
+            if (named == whole) return std::string(name);
+        }
+        return {};
+    };
+    const Compound sorted = in_order(piece);
+    if (const auto name = known(sorted)) return *name;
+    std::string name;
+    for (const Piece leap : sorted.leaps) name += "+" + piece_name(leap);
+    for (const Piece leap : sorted.rides)
+        name +=
+            "+" + known({.rides = {leap}}).value_or(fmt::format("({},{})-rider", leap.a, leap.b));
+    return name.erase(0, 1);
+}
+
+std::string move_noun(const Board& board, const Compound& piece) {
+    return board.graph() ? "edge of the graph" : compound_name(piece) + "'s move";
+}
+
+std::string_view name(Surface surface) {
+    constexpr std::array<std::string_view, 4> names{"plane", "cylinder", "torus", "moebius"};
+    return names.at(static_cast<std::size_t>(surface));
+}
+
+std::string_view name(NamedSymmetry symmetry) {
+    constexpr std::array<std::string_view, 6> names{"half-turn",  "quarter-turn", "left-right",
+                                                    "top-bottom", "diagonal",     "antidiagonal"};
+    return names.at(static_cast<std::size_t>(symmetry));
+}
+
+std::string board_name(const Board& board) {
+    if (board.graph())
+        return fmt::format("a graph of {} {}", board.cols(),
+                           board.cols() == 1 ? "vertex" : "vertices");
+    const std::string size = fmt::format("{}x{}", board.rows() / board.layers(), board.cols());
+    if (board.is_box()) return fmt::format("a {}x{} box", board.layers(), size);
+    if (board.surface() == Surface::moebius) return fmt::format("a {} Moebius strip", size);
+    return is_flat(board) ? size : fmt::format("a {} {}", size, name(board.surface()));
+}
+
+std::string square_name(Square square, const Board& board) {
+    if (const std::optional<Graph>& graph = board.graph()) return graph->names.at(square.col);
+    if (!board.is_box()) return chess_name(square, board.rows());
+    const int rows = board.rows() / board.layers();
+    return fmt::format("{},{},{}", square.row / rows, square.row % rows, square.col);
+}
+
+std::string move_name(Move move, const Board& board) {
+    return square_name(move.a, board) + "-" + square_name(move.b, board);
+}
+
+std::string full_name(Square square, const Board& board) {
+    return is_rectangle(board) ? both_names(square, board.rows()) : square_name(square, board);
 }
 
 std::string file_name(int col) {

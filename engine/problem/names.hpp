@@ -32,6 +32,15 @@ inline constexpr std::array<NamedPiece, 14> named_pieces{{
     {"flamingo", {1, 6}},
 }};
 
+/// The pieces that are no leapers.
+[[nodiscard]] const std::vector<std::pair<std::string_view, Compound>>& named_compounds();
+
+/// Each leap and ride once, in ascending order, and no leap that a ride has too.
+[[nodiscard]] Compound in_order(Compound piece);
+
+/// "knight's move", or "edge of the graph".
+[[nodiscard]] std::string move_noun(const Board& board, const Compound& piece);
+
 /// The same leap with the shorter leg first.
 [[nodiscard]] Piece normalised(Piece piece);
 

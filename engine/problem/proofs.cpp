@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <map>
+#include <numeric>
 
 #include "problem/names.hpp"
 
@@ -11,6 +12,8 @@ namespace ktour {
 namespace {
 
 using Reason = std::optional<std::string>;
+
+constexpr const char* side_of_four = "no board with a side of 4 has a closed knight's tour";
 
 class Prover {
 public:
@@ -22,6 +25,8 @@ public:
 
     [[nodiscard]] Reason too_small() const {
         if (closed_ && graph_.size() < 3) return "a cycle needs three squares";
+        if (instance_.closure == Closure::strictly_open && graph_.size() == 2)
+            return "the ends of a tour of two squares are a move apart";
         return {};
     }
 
@@ -30,8 +35,10 @@ public:
         for (SquareId square = 0; square < graph_.size(); ++square) {
             if (graph_.moves(square).empty()) return fmt::format("{} has no moves", name(square));
         }
-        return fmt::format("the board falls into {} parts that no {} move joins", graph_.parts(),
-                           piece_name(problem_.piece));
+        const std::string piece =
+            problem_.board.graph() ? "" : compound_name(piece_in_effect(problem_)) + " ";
+        return fmt::format("the board falls into {} parts that no {}move joins", graph_.parts(),
+                           piece);
     }
 
     [[nodiscard]] Reason colours_are_uneven() const {
@@ -48,8 +55,13 @@ public:
         const Clue* before = nullptr;
         for (const Clue& clue : instance_.clues) {
             if (const auto [known, fresh] = steps.emplace(clue.square, clue.step); !fresh) {
-                return fmt::format("{} cannot be both step {} and step {}", name(clue.square),
-                                   known->second + 1, clue.step + 1);
+                const bool returns = instance_.from && instance_.from == instance_.to;
+                return fmt::format(
+                    "{} cannot be both step {} and step {}{}", name(clue.square), known->second + 1,
+                    clue.step + 1,
+                    returns
+                        ? "; for tours that return to their start, give --closed and --from alone"
+                        : "");
             }
             if (before != nullptr && before->step == clue.step) {
                 return fmt::format("step {} cannot be on both {} and {}", clue.step + 1,
@@ -60,7 +72,35 @@ public:
         return {};
     }
 
+    [[nodiscard]] Reason required_moves_clash() const {
+        // Each square's moves so far, and for an end of a run the other end and the run's squares.
+        std::vector<int> moves(graph_.size());
+        std::vector<SquareId> mate(graph_.size());
+        std::iota(mate.begin(), mate.end(), 0);
+        std::vector<int> length(graph_.size(), 1);
+        for (const auto& [a, b] : graph_.required()) {
+            if (!graph_.adjacent(a, b))
+                return fmt::format("the move from {} to {} is both required and forbidden", name(a),
+                                   name(b));
+            for (const SquareId square : {a, b}) {
+                const bool is_end =
+                    !closed_ && (square == instance_.from || square == instance_.to);
+                if (++moves[square] > (is_end ? 1 : 2))
+                    return fmt::format("{} has too many required moves", name(square));
+            }
+            if (mate[a] == b && (!closed_ || length[a] < graph_.size()))
+                return fmt::format("the required moves close a loop of {} squares", length[a]);
+            const SquareId first = mate[a];
+            const SquareId last = mate[b];
+            length[first] = length[last] = length[a] + length[b];
+            mate[first] = last;
+            mate[last] = first;
+        }
+        return {};
+    }
+
     [[nodiscard]] Reason clue_has_wrong_colour() const {
+        if (!graph_.has_two_colours()) return {};
         const auto starts_light = [&](const Clue& clue) {
             return (graph_.colour(clue.square) == Colour::light) == (clue.step % 2 == 0);
         };
@@ -85,7 +125,10 @@ public:
     [[nodiscard]] Reason ends_are_apart() const {
         const auto& from = instance_.from;
         const auto& to = instance_.to;
-        if (!closed_ || !from || !to || graph_.adjacent(*from, *to)) return {};
+        if (!from || !to) return {};
+        if (instance_.closure == Closure::strictly_open && graph_.is_move(*from, *to))
+            return fmt::format("a move leads from {} back to {}", name(*to), name(*from));
+        if (!closed_ || graph_.adjacent(*from, *to)) return {};
         return fmt::format("no move leads from {} back to {}", name(*to), name(*from));
     }
 
@@ -106,11 +149,11 @@ public:
     // the outer squares one colour.
     [[nodiscard]] Reason four_lines() const {
         const bool four_rows = graph_.height() == 4;
-        if (normalised(problem_.piece) != Piece{} || (!four_rows && graph_.width() != 4) ||
+        if (!is_flat_knight(problem_) || (!four_rows && graph_.width() != 4) ||
             graph_.size() != graph_.height() * graph_.width()) {
             return {};
         }
-        if (closed_) return "no board with a side of 4 has a closed knight's tour";
+        if (closed_) return side_of_four;
         for (const auto& end : {instance_.from, instance_.to}) {
             if (!end) continue;
             const int line = four_rows ? graph_.offset(*end).row : graph_.offset(*end).col;
@@ -126,7 +169,7 @@ public:
 
 private:
     [[nodiscard]] std::string name(SquareId square) const {
-        return both_names(graph_.place(square), problem_.board.rows());
+        return full_name(graph_.place(square), problem_.board);
     }
 
     const Problem& problem_;
@@ -137,16 +180,29 @@ private:
 
 }  // namespace
 
+bool is_flat_knight(const Problem& problem) {
+    return is_flat(problem.board) && single_leap(piece_in_effect(problem)) == Piece{};
+}
+
+std::optional<Proof> prove_by_size(const Problem& like, BoardSize size) {
+    const std::optional<Piece> leap = single_leap(piece_in_effect(like));
+    if (like.closure != Closure::closed || !is_flat(like.board) || !leap) return {};
+    if (size.rows % 2 == 1 && size.cols % 2 == 1 && (leap->a + leap->b) % 2 == 1)
+        return Proof{0, "every move changes colour, and the number of squares is odd"};
+    if (leap == Piece{} && (size.rows == 4 || size.cols == 4)) return Proof{0, side_of_four};
+    return {};
+}
+
 std::optional<Proof> prove(const Problem& problem, const Instance& instance) {
-    if (instance.graph->size() == 1 && instance.closure == Closure::open) {
+    if (instance.graph->size() == 1 && instance.closure != Closure::closed) {
         return Proof{1, "a single square is a tour"};
     }
     const Prover prover(problem, instance);
     // The arguments from colour hold only on a connected board, so that check comes before them.
     for (const auto argument :
-         {&Prover::too_small, &Prover::falls_apart, &Prover::colours_are_uneven,
-          &Prover::clues_clash, &Prover::clue_has_wrong_colour, &Prover::ends_are_apart,
-          &Prover::too_many_dead_ends, &Prover::four_lines}) {
+         {&Prover::too_small, &Prover::required_moves_clash, &Prover::falls_apart,
+          &Prover::colours_are_uneven, &Prover::clues_clash, &Prover::clue_has_wrong_colour,
+          &Prover::ends_are_apart, &Prover::too_many_dead_ends, &Prover::four_lines}) {
         if (Reason reason = (prover.*argument)()) return Proof{0, std::move(*reason)};
     }
     return {};

@@ -31,6 +31,10 @@ bool goes_by_rows(const MoveGraph& graph, int kind) {
 
 }  // namespace
 
+int kind_along(const MoveGraph& graph, int kind, bool by_rows) {
+    return goes_by_rows(graph, kind) == by_rows ? kind : kind ^ 8;
+}
+
 int mean_line(const MoveGraph& graph, int kind) {
     return graph.size() / (goes_by_rows(graph, kind) ? graph.height() : graph.width());
 }

@@ -24,6 +24,10 @@ inline constexpr int square_order_kinds = 16;
 /// The same kind of order, starting from the last line.
 constexpr int from_the_other_end(int kind) { return kind ^ 4; }
 
+/// The kind below 8 goes along the longer side. This one goes by rows, or by columns, whatever the
+/// sides are.
+[[nodiscard]] int kind_along(const MoveGraph& graph, int kind, bool by_rows);
+
 /// How many squares a line of that order has, on average.
 [[nodiscard]] int mean_line(const MoveGraph& graph, int kind);
 

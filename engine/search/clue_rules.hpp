@@ -38,7 +38,7 @@ public:
 
     explicit ClueRules(const Instance& instance)
         : moves_(*instance.graph),
-          clues_(instance.clues),
+          instance_(instance),
           closed_(instance.closure == Closure::closed),
           walks_(static_cast<std::size_t>(moves_.size) * (longest_walk + 1)) {
         for (SquareId square = 0; square < moves_.size; ++square) {
@@ -55,7 +55,7 @@ public:
     Standing enter(const RootCase&, Node& node, Trail& trail) const {
         node = Node{};
         node.free = moves_.all;
-        for (const Clue clue : clues_) {
+        for (const Clue clue : instance_.clues) {
             if (!place(clue, node)) return Standing::dead_end;
         }
         return settle(node, trail.domains);
@@ -211,11 +211,15 @@ private:
             if (node.options.count() > 1) return Standing::branching;
             if (!place({node.step, node.options.lowest()}, node)) return Standing::dead_end;
         }
-        return Standing::tour;
+        if (instance_.graph->required().empty() && instance_.closure != Closure::strictly_open)
+            return Standing::tour;
+        const std::vector<SquareId> path(node.square_of.begin(),
+                                         node.square_of.begin() + moves_.size);
+        return instance_.accepts(path) ? Standing::tour : Standing::dead_end;
     }
 
     MoveTable<Words> moves_;
-    std::vector<Clue> clues_;
+    Instance instance_;
     bool closed_;
     std::vector<Squares> walks_;
 };

@@ -8,20 +8,41 @@ Emitter::Emitter(const Instance& instance, TreeKind kind)
     : instance_(instance),
       kind_(kind),
       image_(instance.graph->size()),
-      other_(instance.graph->size()) {}
+      other_(instance.graph->size()),
+      steps_(instance.graph->size()) {}
 
 std::optional<unsigned> Emitter::weight(const RootCase& root) const {
+    if (checks_symmetry()) return {};
     // Tours of one case can be images of each other only under that case's own symmetries.
     if (instance_.distinct)
-        return root.stabiliser.count() == 1 && kind_ == TreeKind::pruned ? std::optional(1U)
-                                                                         : std::nullopt;
+        return root.stabiliser.size() == 1 && kind_ == TreeKind::pruned ? std::optional(1U)
+                                                                        : std::nullopt;
     if (kind_ == TreeKind::naive) return 1;
-    return static_cast<unsigned>(root.images.count()) * instance_.directions();
+    return static_cast<unsigned>(root.images.size()) * instance_.directions();
+}
+
+bool Emitter::checks_symmetry() const {
+    return instance_.wanted_symmetry() != nullptr && !instance_.folded;
+}
+
+bool Emitter::is_symmetric(std::span<const SquareId> tour) {
+    const Symmetry* const symmetry = instance_.wanted_symmetry();
+    if (symmetry == nullptr) return true;
+    const auto last = static_cast<int>(tour.size()) - 1;
+    for (int step = 0; step <= last; ++step) steps_[tour[step]] = step;
+    const bool closed = instance_.closure == Closure::closed;
+    for (int step = closed ? 0 : 1; step <= last; ++step) {
+        const SquareId before = tour[step == 0 ? last : step - 1];
+        const int apart = std::abs(steps_[(*symmetry)[before]] - steps_[(*symmetry)[tour[step]]]);
+        if (apart != 1 && !(closed && apart == last)) return false;
+    }
+    return true;
 }
 
 unsigned Emitter::repeats() const {
     const auto squares = static_cast<unsigned>(instance_.graph->size());
-    if (kind_ != TreeKind::naive || instance_.distinct || !instance_.clues.empty() || squares < 2) {
+    if (kind_ != TreeKind::naive || instance_.distinct || checks_symmetry() ||
+        !instance_.clues.empty() || squares < 2) {
         return 1;
     }
     return (instance_.shape == Shape::cycles ? squares : 1) * 2 / instance_.directions();
@@ -35,20 +56,27 @@ void Emitter::normalise(std::span<const SquareId> tour, const Symmetry& symmetry
         std::ranges::rotate(out, std::ranges::find(out, anchor));
         if (out[1] > out.back()) std::reverse(out.begin() + 1, out.end());
         if (instance_.to) std::ranges::rotate(out, out.begin() + 1);
-    } else if (instance_.clues.empty() && out.front() > out.back()) {
+    } else if (instance_.shape == Shape::paths &&
+               (instance_.clues.empty()
+                    ? out.front() > out.back()
+                    : out.back() == instance_.from || out.front() == instance_.to)) {
         std::ranges::reverse(out);
     }
 }
 
-bool Emitter::is_least_image(std::span<const SquareId> tour, SymmetrySet group) {
+// A folded search meets only the images that have the wanted symmetry, and any other meets them
+// all.
+bool Emitter::speaks_for_its_images(std::span<const SquareId> tour, const SymmetrySet& group) {
     const std::vector<Symmetry>& symmetries = instance_.graph->symmetries();
     normalise(tour, symmetries.front(), image_);
-    for (std::size_t g = 1; g < symmetries.size(); ++g) {
-        if (!group[g]) continue;
+    for (const std::uint32_t g : std::span(group).subspan(1)) {
         normalise(tour, symmetries[g], other_);
-        if (other_ < image_) return false;
+        if (other_ < image_ && (!instance_.folded || is_symmetric(other_))) return false;
     }
-    return true;
+    return !checks_symmetry() || std::ranges::any_of(symmetries, [&](const Symmetry& symmetry) {
+        normalise(tour, symmetry, image_);
+        return is_symmetric(image_);
+    });
 }
 
 void Emitter::emit(const RootCase& root, std::span<const SquareId> tour, const TourSink& sink) {
@@ -58,12 +86,12 @@ void Emitter::emit(const RootCase& root, std::span<const SquareId> tour, const T
         if (!std::ranges::equal(tour, image_)) return;
     }
     if (instance_.distinct) {
-        if (is_least_image(tour, root.stabiliser)) sink(image_);
+        if (speaks_for_its_images(tour, root.stabiliser)) sink(image_);
         return;
     }
-    for (std::size_t g = 0; g < symmetries.size(); ++g) {
-        if (!root.images[g]) continue;
+    for (const std::uint32_t g : root.images) {
         normalise(tour, symmetries[g], image_);
+        if (checks_symmetry() && !is_symmetric(image_)) continue;
         sink(image_);
         if (!instance_.both_directions) continue;
         // A cycle keeps the square on which it is opened.

@@ -29,12 +29,17 @@ private:
     /// conventional direction.
     void normalise(std::span<const SquareId> tour, const Symmetry& symmetry,
                    std::vector<SquareId>& out) const;
-    bool is_least_image(std::span<const SquareId> tour, SymmetrySet group);
+    /// Whether it is the one of its class that is counted. If so, `image_` is the one to list.
+    bool speaks_for_its_images(std::span<const SquareId> tour, const SymmetrySet& group);
+    /// Whether a symmetry is wanted that the tree does not see to.
+    [[nodiscard]] bool checks_symmetry() const;
+    [[nodiscard]] bool is_symmetric(std::span<const SquareId> tour);
 
     const Instance& instance_;
     TreeKind kind_;
     std::vector<SquareId> image_;
     std::vector<SquareId> other_;
+    std::vector<int> steps_;
 };
 
 }  // namespace ktour

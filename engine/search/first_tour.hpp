@@ -57,8 +57,8 @@ public:
         std::vector<SquareId> tour;
     };
 
-    explicit FirstTourFinder(const TreeParts<Rules>& tree)
-        : tree_(tree), trail_(tree.squares), nodes_(tree.squares + 1) {}
+    FirstTourFinder(const TreeParts<Rules>& tree, std::uint64_t seed)
+        : tree_(tree), trail_(tree.squares), nodes_(tree.squares + 1), random_(seed) {}
 
     /// Nothing if there is no tour, or if none turns up within a few seconds' worth of tries.
     std::optional<Find> find(const Halt& halt) {
@@ -107,7 +107,7 @@ private:
     const TreeParts<Rules>& tree_;
     typename Rules::Trail trail_;
     std::vector<Node> nodes_;
-    Random random_{1};
+    Random random_;
     long tries_left_ = 0;
 };
 

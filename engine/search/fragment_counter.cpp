@@ -75,8 +75,7 @@ private:
     };
 
     /// Any two of a square's moves.
-    static constexpr std::size_t most_choices =
-        MoveGraph::max_moves * (MoveGraph::max_moves - 1) / 2;
+    static constexpr std::size_t most_choices = most_fragment_moves * (most_fragment_moves - 1) / 2;
 
     [[nodiscard]] int choice_of(int level, int child) const override {
         return level == 0 ? Walk::no_choice : levels_[level].children[child].choice;

@@ -118,7 +118,7 @@ public:
 private:
     using Play = FragmentPlay<Words, Trail>;
 
-    void lay_fragment_between(Move ends, Node& node, Trail& trail) const {
+    void lay_fragment_between(Link ends, Node& node, Trail& trail) const {
         const auto [first, last] = ends;
         node.planes.ends = Squares::of(first) | Squares::of(last);
         node.planes.beside_mate = node.planes.ends.only_if(moves_.from[first].has(last));

@@ -13,6 +13,9 @@
 
 namespace ktour {
 
+/// Three bit planes count a square's exits.
+inline constexpr std::size_t most_fragment_moves = 8;
+
 /// Where a node stands once its forced moves are made.
 enum class Standing { dead_end, tour, branching };
 
@@ -90,7 +93,7 @@ struct FragmentPlay {
         planes.beside_mate =
             (planes.beside_mate - (both | new_ends)) | new_ends.only_if(moves.from[x].has(y));
 
-        // A leaper's graph has no triangle, so no square loses two exits to one move.
+        // The graph has no triangle, so no square loses two exits to one move.
         const Squares losers = moves.from[u].only_if(u_done) | moves.from[v].only_if(v_done);
         const Squares borrow2 = losers - planes.exits1;
         const Squares borrow4 = borrow2 - planes.exits2;

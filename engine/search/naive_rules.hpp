@@ -28,8 +28,7 @@ public:
         std::vector<SquareId> path;
     };
 
-    explicit NaiveRules(const Instance& instance)
-        : moves_(*instance.graph), clues_(instance.clues), closure_(instance.closure) {}
+    explicit NaiveRules(const Instance& instance) : moves_(*instance.graph), instance_(instance) {}
 
     Standing enter(const RootCase& root, Node& node, Trail& trail) const {
         node = {moves_.all, 0, -1};
@@ -44,7 +43,8 @@ public:
         node = {node.unvisited - Squares::of(square), square, node.step + 1};
         trail.path[node.step] = square;
         if (moves_.from[square] & node.unvisited) return Standing::branching;
-        return !node.unvisited && is_wanted(trail.path) ? Standing::tour : Standing::dead_end;
+        return !node.unvisited && instance_.accepts(trail.path) ? Standing::tour
+                                                                : Standing::dead_end;
     }
 
     void tour(const RootCase&, const Node&, const Trail& trail, std::span<SquareId> out) const {
@@ -56,16 +56,8 @@ public:
     [[nodiscard]] static int squares_left(const Node& node) { return node.unvisited.count(); }
 
 private:
-    [[nodiscard]] bool is_wanted(const std::vector<SquareId>& path) const {
-        const bool closes = path.size() >= 3 && moves_.from[path.back()].has(path.front());
-        return (closure_ == Closure::open || closes) && std::ranges::all_of(clues_, [&](Clue clue) {
-                   return path[clue.step] == clue.square;
-               });
-    }
-
     MoveTable<Words> moves_;
-    std::vector<Clue> clues_;
-    Closure closure_;
+    Instance instance_;
 };
 
 }  // namespace ktour

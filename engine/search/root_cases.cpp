@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <set>
@@ -10,36 +11,42 @@
 namespace ktour {
 namespace {
 
-using Moves = std::vector<Move>;
+using Links = std::vector<Link>;
 
-constexpr SymmetrySet every_symmetry{0xff};
+constexpr std::size_t most_pivot_moves = 8;
 
-Move ordered(SquareId a, SquareId b) { return std::minmax(a, b); }
+template <class Keep>
+SymmetrySet symmetries_that(const MoveGraph& graph, const Keep& keep) {
+    SymmetrySet set;
+    for (std::uint32_t g = 0; g < graph.symmetries().size(); ++g) {
+        if (keep(graph.symmetries()[g])) set.push_back(g);
+    }
+    return set;
+}
+
+SymmetrySet every_symmetry(const MoveGraph& graph) {
+    return symmetries_that(graph, [](const Symmetry&) { return true; });
+}
 
 /// A case without its moves, if it is the least of its orbit under `group`. `image(symmetry)` gives
 /// a key that orders the cases.
 template <class Image>
-std::optional<RootCase> if_least(const MoveGraph& graph, SymmetrySet group, const Image& image) {
-    std::array<decltype(image(0)), every_symmetry.size()> orbit{image(0)};
-    auto end = orbit.begin() + 1;
-    RootCase root;
-    for (std::size_t g = 1; g < graph.symmetries().size(); ++g) {
-        if (!group[g]) continue;
-        const auto key = image(g);
-        if (key < orbit.front()) return {};
-        root.stabiliser[g] = key == orbit.front();
-        root.images[g] = std::find(orbit.begin(), end, key) == end;
-        *end++ = key;
+std::optional<RootCase> if_least(const SymmetrySet& group, const Image& image) {
+    const auto own = image(0);
+    if (std::ranges::any_of(group, [&](std::size_t g) { return image(g) < own; })) return {};
+    std::set<decltype(image(0))> orbit;
+    RootCase root{{}, {}, {}};
+    for (const std::uint32_t g : group) {
+        if (image(g) == own) root.stabiliser.push_back(g);
+        if (orbit.insert(image(g)).second) root.images.push_back(g);
     }
     return root;
 }
 
 std::vector<RootCase> path_cases(const Instance& instance, const Halt& halt) {
     const MoveGraph& graph = *instance.graph;
-    SymmetrySet group;
-    for (std::size_t g = 0; g < graph.symmetries().size(); ++g) {
-        group[g] = instance.is_kept_by(graph.symmetries()[g]);
-    }
+    const SymmetrySet group = symmetries_that(
+        graph, [&](const Symmetry& symmetry) { return instance.is_kept_by(symmetry); });
     std::vector<RootCase> roots;
     for (SquareId first = 0; first < graph.size(); ++first) {
         halt.check();
@@ -49,7 +56,7 @@ std::vector<RootCase> path_cases(const Instance& instance, const Halt& halt) {
             const auto image = [&](std::size_t g) {
                 return ordered(graph.symmetries()[g][first], graph.symmetries()[g][last]);
             };
-            if (std::optional<RootCase> root = if_least(graph, group, image)) {
+            if (std::optional<RootCase> root = if_least(group, image)) {
                 root->moves = {{first, last}};
                 roots.push_back(std::move(*root));
             }
@@ -65,7 +72,7 @@ std::vector<SquareId> symmetric_pivots(const MoveGraph& graph) {
     constexpr double enough_cases = 500;
     std::vector<SquareId> pivots;
     double cases = 1;
-    for (std::size_t moves = 3; moves <= MoveGraph::max_moves; ++moves) {
+    for (std::size_t moves = 3; moves <= most_pivot_moves; ++moves) {
         for (SquareId square = 0; square < graph.size() && cases < enough_cases; ++square) {
             if (graph.moves(square).size() != moves) continue;
             std::set<SquareId> orbit;
@@ -88,15 +95,17 @@ class PivotMoves {
 public:
     using Set = std::uint64_t;
 
-    PivotMoves(const MoveGraph& graph, const std::vector<SquareId>& pivots) {
-        std::set<Move> all;
+    PivotMoves(const MoveGraph& graph, const std::vector<SquareId>& pivots,
+               const SymmetrySet& group)
+        : images_(graph.symmetries().size()) {
+        std::set<Link> all;
         for (const SquareId pivot : pivots) {
             for (const SquareId to : graph.moves(pivot)) all.insert(ordered(pivot, to));
         }
         moves_.assign(all.rbegin(), all.rend());
-        for (const Symmetry& symmetry : graph.symmetries()) {
-            std::vector<Set>& images = images_.emplace_back();
-            for (const auto& [a, b] : moves_) images.push_back(only(symmetry[a], symmetry[b]));
+        for (const std::uint32_t g : group) {
+            const Symmetry& symmetry = graph.symmetries()[g];
+            for (const auto& [a, b] : moves_) images_[g].push_back(only(symmetry[a], symmetry[b]));
         }
     }
 
@@ -111,8 +120,8 @@ public:
     }
 
     /// In ascending order.
-    [[nodiscard]] Moves list(Set set) const {
-        Moves moves(std::popcount(set));
+    [[nodiscard]] Links list(Set set) const {
+        Links moves(std::popcount(set));
         for (auto move = moves.rbegin(); set != 0; set &= set - 1) {
             *move++ = moves_[std::countr_zero(set)];
         }
@@ -120,7 +129,7 @@ public:
     }
 
 private:
-    Moves moves_;
+    Links moves_;
     std::vector<std::vector<Set>> images_;
 };
 
@@ -129,7 +138,15 @@ std::vector<RootCase> cycle_cases(const Instance& instance) {
     const MoveGraph& graph = *instance.graph;
     std::vector<SquareId> pivots;
     if (graph.symmetries().size() > 1) pivots = symmetric_pivots(graph);
-    const PivotMoves moves(graph, pivots);
+    SymmetrySet group = every_symmetry(graph);
+    // Where every orbit is large, one square is still left in place by some symmetries.
+    const std::size_t exits_of_first = graph.moves(0).size();
+    if (pivots.empty() && !graph.is_plain() && !instance.distinct && exits_of_first > 2 &&
+        exits_of_first <= std::numeric_limits<Set>::digits) {
+        pivots = {0};
+        group = symmetries_that(graph, [](const Symmetry& symmetry) { return symmetry[0] == 0; });
+    }
+    const PivotMoves moves(graph, pivots, group);
 
     std::vector<Set> cases{0};
     Set decided = 0;
@@ -153,7 +170,7 @@ std::vector<RootCase> cycle_cases(const Instance& instance) {
     std::vector<RootCase> roots;
     for (const Set set : cases) {
         const auto image = [&](std::size_t g) { return ~moves.image(set, g); };
-        if (std::optional<RootCase> root = if_least(graph, every_symmetry, image)) {
+        if (std::optional<RootCase> root = if_least(group, image)) {
             root->moves = moves.list(set);
             roots.push_back(std::move(*root));
         }
@@ -165,16 +182,17 @@ std::vector<RootCase> cycle_cases(const Instance& instance) {
 
 std::vector<RootCase> symmetric_root_cases(const Instance& instance, const Halt& halt) {
     if (instance.shape == Shape::numberings) return {RootCase{}};
+    if (instance.folded) return {{.moves = {}, .stabiliser = every_symmetry(*instance.graph)}};
     return instance.shape == Shape::cycles ? cycle_cases(instance) : path_cases(instance, halt);
 }
 
 std::vector<RootCase> reusing_root_cases(const Instance& instance) {
     if (instance.shape == Shape::cycles) return {RootCase{}};
     std::vector<RootCase> roots = path_cases(instance, Halt());
-    const auto later_first = [](Move ends) { return std::pair(ends.second, ends.first); };
+    const auto later_first = [](Link ends) { return std::pair(ends.second, ends.first); };
     for (RootCase& root : roots) {
         const auto [first, last] = root.moves.front();
-        Moves images;
+        Links images;
         for (const Symmetry& symmetry : instance.graph->symmetries()) {
             images.push_back(ordered(symmetry[first], symmetry[last]));
         }
@@ -189,7 +207,7 @@ std::vector<RootCase> naive_root_cases(const Instance& instance) {
     std::vector<RootCase> roots;
     for (SquareId start = 0; start < graph.size(); ++start) {
         if (instance.from.value_or(start) != start) continue;
-        roots.push_back({.moves = {{start, start}}, .stabiliser = every_symmetry});
+        roots.push_back({.moves = {{start, start}}, .stabiliser = every_symmetry(graph)});
     }
     std::ranges::sort(roots, {},
                       [&](const RootCase& root) { return graph.place(root.moves.front().first); });

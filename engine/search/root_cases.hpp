@@ -2,7 +2,6 @@
 // symmetries is searched, which saves a factor of nearly 4 on a rectangle and 8 on a square.
 #pragma once
 
-#include <bitset>
 #include <utility>
 #include <vector>
 
@@ -11,19 +10,17 @@
 
 namespace ktour {
 
-using Move = std::pair<SquareId, SquareId>;
-
-/// Some of MoveGraph::symmetries(), by index.
-using SymmetrySet = std::bitset<8>;
+/// Some of MoveGraph::symmetries(), by their places in ascending order.
+using SymmetrySet = std::vector<std::uint32_t>;
 
 struct RootCase {
     /// For cycles, moves that every tour of the case makes. For paths one entry: the first square
     /// and the last. For the naive method one entry: the start, twice.
-    std::vector<Move> moves;
+    std::vector<Link> moves;
     /// One symmetry for each case of the orbit, taking this case to it.
-    SymmetrySet images{1};
+    SymmetrySet images{0};
     /// The symmetries that take this case to itself.
-    SymmetrySet stabiliser{1};
+    SymmetrySet stabiliser{0};
 };
 
 /// A case for each pair of ends, or for each way through a symmetric set of squares. Throws Halted.

@@ -72,6 +72,13 @@ int automatic_depth(const TreeSample& sample, Shard shard) {
         sample, std::clamp(shard.count > 1 ? shard.count * per_shard : affordable, fewest, most));
 }
 
+/// A bit for each of the eight flips, and the sum of any other symmetries' places above those.
+std::uint64_t code_of(const SymmetrySet& set) {
+    std::uint64_t code = 0;
+    for (const std::uint64_t g : set) code += g < 8 ? std::uint64_t{1} << g : g << 16;
+    return code;
+}
+
 /// Covers what every task means: its root case with that case's weight, and its choices.
 std::uint64_t fingerprint(const Tree& tree, const TaskList& list, const Halt& halt) {
     Digest digest;
@@ -79,8 +86,7 @@ std::uint64_t fingerprint(const Tree& tree, const TaskList& list, const Halt& ha
     for (const RootCase& root : tree.roots()) {
         digest.add_number(root.moves.size());
         digest.add(std::as_bytes(std::span(root.moves)));
-        digest.add_number(root.images.to_ulong() << root.images.size() |
-                          root.stabiliser.to_ulong());
+        digest.add_number(code_of(root.images) << 8 | code_of(root.stabiliser));
     }
     digest.add(std::as_bytes(std::span(list.tasks)));
     digest.add(std::as_bytes(std::span(list.choices)));

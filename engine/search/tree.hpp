@@ -67,13 +67,21 @@ public:
     [[nodiscard]] virtual const std::vector<RootCase>& roots() const = 0;
     [[nodiscard]] virtual std::unique_ptr<Cursor> cursor() const = 0;
 
-    /// Looks for one tour by many short random descents, and puts that tour's choices first: a
-    /// listing then starts there and not in some barren subtree. Returns its root case, or 0
-    /// without one.
+    /// Looks for one tour by many short random descents; empty if none turns up.
+    [[nodiscard]] virtual std::vector<SquareId> find_tour(std::uint64_t seed,
+                                                          const Halt& halt) const = 0;
+
+    /// Puts the choices of such a tour first: a listing then starts there and not in some barren
+    /// subtree. Returns its root case, or 0 without one.
     virtual std::size_t start_at_a_tour(const Halt& halt) = 0;
 };
 
-/// Throws OutOfReach for a board of more than max_search_squares.
+/// A choice is stored in a byte, and a folded square may have two edges to the hub beside its
+/// moves.
+inline constexpr std::size_t max_search_moves = 250;
+
+[[nodiscard]] bool is_searchable(const MoveGraph& graph);
+/// Throws OutOfReach, with the limit, unless it is.
 void check_searchable(const Instance& instance);
 
 /// Whether a count in this tree can use a table of endings.

@@ -19,6 +19,8 @@ namespace ktour {
 template <class Word, int Limbs>
 class BlockEdits {
 public:
+    using Limb = Word;
+
     BlockEdits(int limbs, int limb_bits) : limbs_(limbs), limb_bits_(limb_bits) {}
 
     [[nodiscard]] std::size_t limbs() const { return Limbs > 0 ? Limbs : limbs_; }
@@ -88,6 +90,47 @@ public:
                        for (std::size_t r = 0; r < pairings[k]; ++r) {
                            add_counter(out + all + ranks[r] * limbs(), in + rest + r * limbs());
                        }
+                   });
+    }
+
+    // The sweep's way back needs the transposes of those edits. That of a move is the move back.
+
+    /// Gives each pairing of `ends` the counter of the pairing that `join` makes of it.
+    void unjoin(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (write == Write::assign) clear(out, ends);
+        if (ends <= PairingTables::most_ends) {
+            const Rank* ranks = tables_.join(ends, i, j);
+            for (std::size_t r = 0; r < pairings[ends - 2]; ++r, in += limbs()) {
+                for (int x = 0; x < ends - 2; ++x) add_counter(out + *ranks++ * limbs(), in);
+            }
+            return;
+        }
+        const int top = ends - 1;
+        const std::size_t part = words(ends - 2);
+        if (j < top) {
+            move(Write::add, out + i * part, in, ends - 2, top - 2, j - 1);
+            move(Write::add, out + j * part, in, ends - 2, top - 2, i);
+        }
+        for (int partner = 0; partner < top; ++partner) {
+            if (partner == i || partner == j) continue;
+            if (j == top) {
+                move(Write::add, out + partner * part, in, ends - 2, without(partner, i),
+                     without(i, partner));
+            } else {
+                unjoin(Write::add, out + partner * part,
+                       in + without(without(partner, j), i) * words(ends - 4), ends - 2,
+                       without(i, partner), without(j, partner));
+            }
+        }
+    }
+
+    /// Gives each pairing without the ends i < j of `ends` the counter of the one with them paired.
+    void uninsert(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+        if (write == Write::assign) clear(out, ends - 2);
+        for_paired(ends, i, j, 0, 0,
+                   [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
+                       if (ranks == nullptr) return keep(Write::add, out + rest, in + all, k);
+                       gather(Write::add, out + rest, in + all, ranks, pairings[k]);
                    });
     }
 

@@ -90,6 +90,17 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     return budget;
 }
 
+void hold_more_layers(SweepBudget& budget, std::size_t layers, std::size_t other_bins) {
+    constexpr std::size_t most_bins_each = 512;
+    const Bytes waste = budget.all_bins * budget.page_size;
+    budget.bins = std::min(budget.bins, most_bins_each);
+    budget.all_bins = layers * budget.bins + other_bins;
+    budget.page_size =
+        std::bit_floor(std::clamp(waste / budget.all_bins, static_cast<Bytes>(least_page),
+                                  static_cast<Bytes>(largest_page / 4)));
+    budget.most_stored = budget.usable;
+}
+
 double scratch_space(const std::filesystem::path& folder) {
     const File probe = open_scratch(folder);
     std::error_code ignored;

@@ -31,6 +31,10 @@ struct SweepBudget {
 
 [[nodiscard]] SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits);
 
+/// Makes room for so many layers at once, and so many bins beside theirs. All their half-full pages
+/// may waste no more than those of two layers would.
+void hold_more_layers(SweepBudget& budget, std::size_t layers, std::size_t other_bins = 0);
+
 /// The bytes free in a scratch folder. Throws Error if it cannot be written.
 double scratch_space(const std::filesystem::path& folder);
 

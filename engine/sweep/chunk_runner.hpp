@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "sweep/block_edits.hpp"
+#include "sweep/chunk_edits.hpp"
 #include "sweep/chunk_tables.hpp"
 #include "sweep/layer.hpp"
 #include "sweep/sparse_block.hpp"
@@ -24,6 +24,8 @@ struct ChunkTask {
     /// As many counters as ChunkLoad::room.
     std::byte* workspace;
     ChunkTables& tables;
+    /// Whether some of the blocks may lead nowhere.
+    bool leaves_blocks;
 };
 
 /// Each half returns false if `halt` cuts it short.
@@ -38,12 +40,8 @@ public:
           chunk_(task.blocks.front().chunk),
           lane_(Lanes{1} << chunk_ % group_size),
           one_tile_(task.plan.loads[chunk_].is_one_tile()),
-          others_(reached_.from->chunks[chunk_]),
-          other_ends_(others_.ends()),
+          ends_(leg_, reached_.from->chunks[chunk_]),
           edits_(task.format.limbs, 8 * task.format.limb_bytes) {
-        for (int slot = 1; slot < max_slots; ++slot) {
-            others_below_[slot] = others_below_[slot - 1] + (others_.degree(slot - 1) & 1);
-        }
         const ChunkLoad& load = task.plan.loads[chunk_];
         Word* const words = reinterpret_cast<Word*>(task.workspace);
         // The tiles come first, so that all chunks use the same few cache lines for them.
@@ -61,13 +59,14 @@ public:
             unpacked += unpack_tile();
             if (!step_tile(1, leg_.middle, halt)) return false;
         }
-        if (unpacked != task_.blocks.size()) throw Error("a layer does not fit the sweep's plan");
+        if (unpacked != task_.blocks.size() && !task_.leaves_blocks)
+            throw Error("a layer does not fit the sweep's plan");
         return true;
     }
 
     /// From the middle stage into the next layer.
     bool second_half(Layer& next, const Halt& halt) {
-        const Handover chunk(leg_, others_);
+        const Handover chunk(leg_, ends_.chunk());
         while (has_tile(leg_.middle + 1)) {
             if (!step_tile(leg_.middle + 1, leg_.steps.size(), halt)) return false;
             deliver_tile(chunk, next);
@@ -134,7 +133,7 @@ private:
         for_each_state(0, [&](std::uint32_t state) {
             const PackedBlock* packed = task_.tables.packed[state];
             if (packed == nullptr) return;
-            const int ends = other_ends_ + stages_.front().ends[state];
+            const int ends = ends_.of(stages_.front(), state);
             StageBlocks::Block& block = out.blocks->add(state, edits_.words(ends));
             for (Write write = Write::assign; packed != nullptr; packed = packed->same_state) {
                 unpack_block(std::exchange(write, Write::add), out.words + block.offset,
@@ -154,23 +153,25 @@ private:
     /// Leaves out blocks once it is halted.
     void step(std::size_t stage_number, const Halt& halt) {
         const Stage& stage = stages_[stage_number];
-        const std::optional<Slots> all_left = leg_.steps[stage_number - 1].all_left;
         const Buffer now = buffer_of(stage_number - 1);
         const Buffer next = begin_tile(stage_number);
         for_each_state(stage_number, [&](std::uint32_t state) {
             if (halt.requested()) return;
-            const int ends = other_ends_ + stage.ends[state];
-            const bool may_close = ends == 0 && all_left == (others_ | stage.states[state]).two();
+            const int ends = ends_.of(stage, state);
+            const bool closes_early = ends_.closes_early(stage_number, stage, state);
             Word* const out = next.words + next.blocks->words();
             Write write = Write::assign;
             Residue check;
             for (const Transition& edge : stage.into(state)) {
                 const StageBlocks::Block& from = (*now.blocks)[edge.from];
                 if (from.offset == StageBlocks::absent) continue;
-                if (ends == 0 && edge.edit == Edit::join && !may_close) continue;
+                if (closes_early && edge.edit == Edit::join) continue;
                 check += from.check;
-                apply(edge, std::exchange(write, Write::add), out, now.words + from.offset, ends,
-                      check);
+                const Word* const in = now.words + from.offset;
+                apply_edit(edits_, ends_, edge, std::exchange(write, Write::add), out, in, ends);
+                if (edge.edit == Edit::join && ends > 0)
+                    check -= edits_.cycles_closed(in, ends + 2, ends_.number(edge.first),
+                                                  ends_.number(edge.second));
             }
             if (write == Write::add) next.blocks->add(state, edits_.words(ends)).check = check;
         });
@@ -181,34 +182,18 @@ private:
         const Buffer& tile = buffer_of(stages_.size() - 1);
         for (const std::uint32_t state : tile.blocks->present()) {
             const StageBlocks::Block& block = (*tile.blocks)[state];
-            const int ends = other_ends_ + last.ends[state];
+            const int ends = ends_.of(last, state);
             const Arrival to = arrival(chunk, reached_.handovers[state], reached_.to->touched);
             Word* words = tile.words + block.offset;
             Word* spare = tiles_[stages_.size() % 2].words;
             if (to.mirrored && ends > 2) {
-                edits_.renumber(words, spare, ends,
-                                ends_after((others_ | last.states[state]).one(), *leg_.mirrored));
+                edits_.renumber(
+                    words, spare, ends,
+                    ends_after((ends_.chunk() | last.states[state]).one(), *leg_.mirrored));
             }
             BlockHeader header{to.profile, block.check};
             const auto counters = pack_block(header, words, spare, task_.format);
             if (header.bits > 0 || header.check != Residue()) layer.add(header, counters);
-        }
-    }
-
-    /// `ends` is the number of ends after the edit.
-    void apply(const Transition& edge, Write write, Word* out, const Word* in, int ends,
-               Residue& check) const {
-        const int i = others_below_[edge.first.slot] + edge.first.touched_below;
-        const int j = others_below_[edge.second.slot] + edge.second.touched_below;
-        if (edge.edit == Edit::move) {
-            edits_.move(write, out, in, ends, i, j);
-        } else if (edge.edit == Edit::keep || ends == 0) {
-            edits_.keep(write, out, in, ends);
-        } else if (edge.edit == Edit::insert) {
-            edits_.insert(write, out, in, ends, i, j);
-        } else {
-            edits_.join(write, out, in, ends + 2, i, j);
-            check -= edits_.cycles_closed(in, ends + 2, i, j);
         }
     }
 
@@ -219,10 +204,7 @@ private:
     std::uint32_t chunk_;
     Lanes lane_;
     bool one_tile_;
-    Profile others_;
-    int other_ends_;
-    /// For each slot, the untouched ends below it.
-    std::array<int, max_slots> others_below_{};
+    ChunkEnds ends_;
     BlockEdits<Word, Limbs> edits_;
     Buffer middle_;
     std::array<Buffer, 2> tiles_;

@@ -30,6 +30,7 @@ Layer::Layer(Store& store, const ProfileSet& set, std::span<const ChunkLoad> loa
         Part& part = parts_[part_of_chunk_[chunk]];
         part.work += loads[chunk].work;
         part.room = std::max(part.room, loads[chunk].room());
+        part.peak = std::max(part.peak, loads[chunk].peak);
     }
 }
 
@@ -58,6 +59,10 @@ void Layer::add(const BlockHeader& header, std::span<const std::byte> counters) 
     const std::lock_guard lock(part.mutex);
     add_header(part, header);
     store_.append(part.bin, counters);
+}
+
+void Layer::clear() {
+    for (Part& part : parts_) store_.release(part.bin);
 }
 
 Bytes Layer::bytes() const {

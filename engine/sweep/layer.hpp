@@ -20,9 +20,10 @@ public:
         std::mutex mutex;
         /// The length of its largest counter so far.
         std::uint64_t bits = 0;
-        /// From the plan: the work on all its chunks, and the most room that any one needs.
+        /// From the plan: the work on all its chunks, and the most of any one's room and peak.
         double work = 0;
         std::uint64_t room = 0;
+        std::uint64_t peak = 0;
     };
 
     /// `loads` has an entry for each chunk of `set`. There are at most `most_bins`, and at least 2.
@@ -32,6 +33,11 @@ public:
     /// Whether this is the profile of a chunk and a state that the layer knows.
     [[nodiscard]] bool knows(Profile profile) const;
 
+    /// The place among the parts of a chunk of the set.
+    [[nodiscard]] std::size_t part_of_chunk(std::uint32_t chunk) const {
+        return part_of_chunk_[chunk];
+    }
+
     /// Any thread may call this.
     void add(const BlockHeader& header, std::span<const std::byte> counters);
     /// Adds a header whose counters follow piece by piece, through Store::append on the bin.
@@ -40,6 +46,8 @@ public:
     [[nodiscard]] std::vector<Part>& parts() { return parts_; }
     [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
     [[nodiscard]] Bytes bytes() const;
+    /// Gives its blocks back to the store.
+    void clear();
 
 private:
     Part& part_of(Profile profile);

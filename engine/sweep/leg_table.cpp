@@ -16,24 +16,30 @@ void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit v
         if (step.stays) profile = profile.plus_move(step.slot);
         return Profile(profile.one(), profile.two() ^ (exit.odd ? leg.parity : 0));
     };
-    const auto offer = [&](Profile next) {
+    const auto required = std::ranges::count_if(step.exits, &Exit::required);
+    const auto offer = [&](Profile next, ExitsTaken taken) {
+        const auto is_required = [&](int exit) {
+            return exit != no_exit && step.exits[exit].required;
+        };
         if ((step.need_two & ~next.two()) == 0 &&
-            (step.need_one & ~(next.one() | next.two())) == 0) {
-            visit(next);
+            (step.need_one & ~(next.one() | next.two())) == 0 &&
+            (required == 0 || std::ranges::count_if(taken, is_required) == required)) {
+            visit(next, taken);
         }
     };
     const int degree = state.degree(step.slot);
     const Profile rest = step.stays ? state : state.within(~slot_bit(step.slot));
-    if (degree == 2 || step.stays) offer(rest);
+    if (degree == 2 || step.stays) offer(rest, {no_exit, no_exit});
     if (degree == 2) return;
-    for (auto first = step.exits.begin(); first != step.exits.end(); ++first) {
-        if (!may_take(*first)) continue;
-        if (degree == 1 || step.stays) offer(take(rest, *first));
-        for (auto second = first + 1; degree == 0 && second != step.exits.end(); ++second) {
+    const auto exits = static_cast<std::uint8_t>(step.exits.size());
+    for (std::uint8_t i = 0; i < exits; ++i) {
+        const Exit& first = step.exits[i];
+        if (!may_take(first)) continue;
+        if (degree == 1 || step.stays) offer(take(rest, first), {i, no_exit});
+        for (std::uint8_t j = i + 1; degree == 0 && j < exits; ++j) {
             // Two parallel edges would be a cycle of two.
-            if (may_take(*second) && second->slot != first->slot) {
-                offer(take(take(rest, *first), *second));
-            }
+            if (may_take(step.exits[j]) && step.exits[j].slot != first.slot)
+                offer(take(take(rest, first), step.exits[j]), {i, j});
         }
     }
 }
@@ -89,9 +95,10 @@ Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before) 
     ProfileIndex index;
     std::vector<std::pair<std::uint32_t, Transition>> found;
     for (const std::uint32_t from : by_tile) {
-        for_each_successor(leg, step, before.states[from], [&](Profile next) {
+        for_each_successor(leg, step, before.states[from], [&](Profile next, ExitsTaken taken) {
             found.emplace_back(index.add(next),
                                transition(from, before.states[from].one(), next.one()));
+            found.back().second.exits = taken;
         });
     }
     Stage stage = stage_of(leg, stage_number, index.profiles());

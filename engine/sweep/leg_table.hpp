@@ -18,6 +18,10 @@ struct EndPlace {
     std::uint8_t touched_below = 0;
 };
 
+/// Places in Step::exits.
+using ExitsTaken = std::array<std::uint8_t, 2>;
+inline constexpr std::uint8_t no_exit = UINT8_MAX;
+
 /// For a move, `first` is the end before the step and `second` after it. The ends of a join are
 /// placed as before the step, and those of an insert as after it.
 struct Transition {
@@ -25,6 +29,7 @@ struct Transition {
     Edit edit;
     EndPlace first;
     EndPlace second;
+    ExitsTaken exits{};
 };
 
 /// The touched slots' profiles at one point of a leg, in ascending order of their tiles.

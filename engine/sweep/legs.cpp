@@ -54,7 +54,7 @@ void halve(Leg& leg) {
 
 class LegCutter {
 public:
-    LegCutter(const SweepOrder& plan, LegRange range)
+    LegCutter(const SweepOrder& plan, const LegRange& range)
         : plan_(plan), range_(range), odd_left_(plan.odd_edges), unseen_(plan.vertices) {
         for (const Turn& turn : plan.turns) edges_left_.push_back(turn.edges);
         if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
@@ -65,8 +65,14 @@ public:
         Legs legs;
         std::map<Leg, std::size_t> known;
         LegExtent extent = next_extent(range_.first);
-        legs.entry = slot_map({0, 0, {}, frontier()}, extent, [](int turn) { return turn; });
+        const auto entry = [&] {
+            return slot_map({0, 0, {}, frontier()}, extent, [](int turn) { return turn; });
+        };
+        legs.entry = entry();
         for (;;) {
+            if (std::ranges::binary_search(range_.stops, extent.first))
+                legs.entries[legs.sequence.size()] = entry();
+            legs.turns.push_back(extent.first);
             Leg leg = take(extent);
             LegExtent next = next_extent(extent.last);
             connect(leg, extent, next);
@@ -93,16 +99,19 @@ private:
         bool has_whole_phase = false;
         Turns touched;
         std::size_t retiring = 0;
-        for (int turn = first; turn < std::min(first + std::min(steps, range_.steps), range_.last);
-             ++turn) {
+        const auto stop = std::ranges::upper_bound(range_.stops, first);
+        const int last = stop == range_.stops.end() ? range_.last : std::min(*stop, range_.last);
+        for (int turn = first; turn < std::min(first + steps, last); ++turn) {
             add_touched(turn, touched);
             retiring += plan_.turns[turn].on_behalf_of ? 0 : 1;
             const bool fits = involved(touched).size() < max_slots;
             if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
             const std::size_t active = touched.size() - retiring;
-            if (turn > first && (!fits || active > (has_whole_phase ? half : most_touched))) break;
+            const bool too_wide = !fits || std::ssize(touched) > range_.touched ||
+                                  active > (has_whole_phase ? half : most_touched);
+            if (turn > first && too_wide) break;
             const bool ends_phase =
-                turn + 1 == range_.last || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
+                turn + 1 == last || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
             if (ends_phase || !has_whole_phase) extent = {first, turn + 1, touched, {}};
             has_whole_phase = has_whole_phase || ends_phase;
         }
@@ -171,7 +180,7 @@ private:
                 (left == 0 ? step.need_two : step.need_one) |= slot_bit(extent.slot_of(vertex));
         };
         for (const Onward edge : plan_.turns[turn].onward) {
-            step.exits.push_back({extent.slot_of(edge.to), edge.odd});
+            step.exits.push_back({extent.slot_of(edge.to), edge.odd, edge.required});
             decide_edge_at(edge.to);
             if (stays) decide_edge_at(*stays);
             if (edge.odd && --odd_left_ == 0) step.need_two |= parity;
@@ -219,7 +228,7 @@ std::vector<int> frontier_after(const SweepOrder& order, int turns) {
     return LegCutter(order, {turns, turns}).frontier();
 }
 
-Legs cut_into_legs(const SweepOrder& order, LegRange range, const Halt& halt) {
+Legs cut_into_legs(const SweepOrder& order, const LegRange& range, const Halt& halt) {
     return LegCutter(order, range).run(halt);
 }
 

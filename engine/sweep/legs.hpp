@@ -8,6 +8,7 @@
 // the others cut a chunk into tiles, each of which crosses that half alone.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,7 @@ inline constexpr int most_steps = 6;
 struct Exit {
     int slot;
     bool odd;
+    bool required;
     friend auto operator<=>(const Exit&, const Exit&) = default;
 };
 
@@ -68,16 +70,22 @@ struct Legs {
     std::vector<Leg> shapes;
     /// The shape of each leg in turn. The last has no steps: its layer is the result.
     std::vector<std::size_t> sequence;
+    /// The first turn of each leg.
+    std::vector<int> turns;
     /// The first leg's slot for each of the frontier's before it, in the order of `frontier_after`.
     SlotMap entry{};
+    /// The same for the leg after each stop, by its number.
+    std::map<std::size_t, SlotMap> entries;
 };
 
-/// The turns from `first` up to `last`, in legs of at most so many steps. Shorter legs have smaller
-/// chunks, but pack and unpack their layers more often.
+/// The turns from `first` up to `last`, in legs that touch at most so many slots unless they are a
+/// single step. Narrower legs have smaller chunks, but pack and unpack their layers more often.
 struct LegRange {
     int first = 0;
     int last = 0;
-    int steps = most_steps;
+    int touched = max_slots;
+    /// Turns, in ascending order, before each of which a leg must end.
+    std::vector<int> stops{};
 };
 
 /// The turns that are in the frontier once so many are taken, in the order of their slots in a leg
@@ -85,7 +93,7 @@ struct LegRange {
 [[nodiscard]] std::vector<int> frontier_after(const SweepOrder& order, int turns);
 
 /// Throws Error if the frontier has more slots than a profile. Throws Halted.
-[[nodiscard]] Legs cut_into_legs(const SweepOrder& order, LegRange range,
+[[nodiscard]] Legs cut_into_legs(const SweepOrder& order, const LegRange& range,
                                  const Halt& halt = Halt());
 
 }  // namespace ktour

@@ -8,6 +8,7 @@
 
 #include "sweep/budget.hpp"
 #include "sweep/buffers.hpp"
+#include "sweep/layer.hpp"
 #include "sweep/store.hpp"
 
 namespace ktour {
@@ -44,6 +45,23 @@ private:
     Arena& arena_;
     Store store_;
     Mapping workspace_;
+};
+
+/// While it lasts, a layer's bins are among the resting ones.
+class Resting {
+public:
+    Resting(SweepMemory& memory, Layer& layer) : memory_(memory), layer_(layer) {
+        for (Layer::Part& part : layer.parts()) memory.resting.insert(&part.bin);
+    }
+    Resting(const Resting&) = delete;
+    Resting& operator=(const Resting&) = delete;
+    ~Resting() {
+        for (Layer::Part& part : layer_.parts()) memory_.resting.erase(&part.bin);
+    }
+
+private:
+    SweepMemory& memory_;
+    Layer& layer_;
 };
 
 }  // namespace ktour

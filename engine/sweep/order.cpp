@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "problem/square_orders.hpp"
+#include "problem/narrow_order.hpp"
 #include "sweep/profile.hpp"
 
 namespace ktour {
@@ -24,15 +24,16 @@ std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const Mov
     }
     turn_of[graph.hub()] = graph.size;
     plan.turns.emplace_back();
-    for (const Edge& edge : graph.edges) {
+    for (EdgeId id = 0; id < std::ssize(graph.edges); ++id) {
+        const Edge& edge = graph.edges[id];
         halt.check();
         const auto [first, second] = std::minmax(turn_of[edge.a], turn_of[edge.b]);
         if (first == second) continue;
-        plan.turns[first].onward.push_back({second, edge.odd});
+        plan.turns[first].onward.push_back({second, edge.odd, edge.required, id});
         ++plan.turns[first].edges;
         ++plan.turns[second].edges;
     }
-    for (Turn& turn : plan.turns) std::ranges::sort(turn.onward);
+    for (Turn& turn : plan.turns) std::ranges::stable_sort(turn.onward);
     return turn_of;
 }
 
@@ -43,7 +44,8 @@ void mark_mirror(SweepOrder& plan, std::vector<int> image) {
     for (int turn = 0; turn < plan.hub(); ++turn) {
         for (const Onward edge : plan.turns[turn].onward) {
             const auto [first, second] = std::minmax(image[turn], image[edge.to]);
-            if (!std::ranges::binary_search(plan.turns[first].onward, Onward{second, edge.odd})) {
+            if (!std::ranges::binary_search(plan.turns[first].onward,
+                                            Onward{second, edge.odd, edge.required})) {
                 last_unmatched = turn;
             }
         }
@@ -61,7 +63,7 @@ void mark_mirror(SweepOrder& plan, std::vector<int> image) {
 
 void use_symmetries(SweepOrder& plan, const MoveGraph& moves, const std::vector<int>& turn_of,
                     const Halt& halt) {
-    for (const Symmetry& symmetry : std::span(moves.symmetries()).subspan(1)) {
+    for (const Symmetry& symmetry : moves.flips().subspan(1)) {
         std::vector<int> image(plan.turns.size(), plan.hub());
         for (SquareId square = 0; square < moves.size(); ++square) {
             image[turn_of[square]] = turn_of[symmetry[square]];
@@ -101,8 +103,9 @@ void add_layer(RoughCost& cost, const SweepOrder& plan, const std::vector<int>& 
 
 }  // namespace
 
-SweepOrder empty_order(const CycleGraph& graph) {
+SweepOrder empty_order(const CycleGraph& graph, const MoveGraph& moves) {
     SweepOrder order;
+    order.has_two_colours = moves.has_two_colours();
     order.vertices = graph.size;
     order.needs_odd = graph.needs_odd;
     for (const Edge& edge : graph.edges) order.odd_edges += edge.odd && edge.a != edge.b ? 1 : 0;
@@ -112,7 +115,7 @@ SweepOrder empty_order(const CycleGraph& graph) {
 RoughCost rough_cost(const SweepOrder& order, int turns, const Halt& halt) {
     // The two colours must have equally many moves, which about a quarter of the mixes do. For a
     // few turns after a mirror, only half of those are kept.
-    constexpr double balanced = 0.25;
+    const double balanced = order.has_two_colours ? 0.25 : 1;
     constexpr int turns_halved = max_slots / 4;
     RoughCost cost;
     std::vector<int> seen(order.turns.size());
@@ -142,18 +145,30 @@ bool is_far_too_wide(const MoveGraph& moves, int kind) {
     return mean_line(moves, kind) > 4 * max_slots;
 }
 
+SweepOrder make_order(const CycleGraph& graph, const MoveGraph& moves, const SquareOrder& squares,
+                      const Halt& halt) {
+    SweepOrder order = empty_order(graph, moves);
+    order.taken = graph.size;
+    const std::vector<int> turn_of = take_turns(order, graph, moves, squares, halt);
+    if (graph.is_board) use_symmetries(order, moves, turn_of, halt);
+    order.cost = rough_cost(order, order.taken, halt);
+    return order;
+}
+
 SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
     SweepOrder best;
     best.cost = too_wide;
+    const auto consider = [&](const SquareOrder& squares) {
+        SweepOrder order = make_order(graph, moves, squares, halt);
+        if (order.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(order);
+    };
     for (int kind = 0; kind < square_order_kinds; ++kind) {
-        if (is_far_too_wide(moves, kind)) continue;
-        SweepOrder plan = empty_order(graph);
-        plan.taken = graph.size;
-        const std::vector<int> turn_of =
-            take_turns(plan, graph, moves, square_order(moves, kind), halt);
-        if (graph.is_board) use_symmetries(plan, moves, turn_of, halt);
-        plan.cost = rough_cost(plan, plan.taken, halt);
-        if (plan.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(plan);
+        if (!is_far_too_wide(moves, kind)) consider(square_order(moves, kind));
+    }
+    // Lines suit a plain rectangle, and stored files rest on their being taken there.
+    if (!moves.is_plain() && moves.size() <= Graph::max_vertices) {
+        if (const auto squares = narrow_order(moves, max_slots, best.cost.work(), halt))
+            consider(*squares);
     }
     return best;
 }

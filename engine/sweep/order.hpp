@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <vector>
 
+#include "problem/cycle_graph.hpp"
+#include "problem/square_orders.hpp"
 #include "run/halt.hpp"
-#include "sweep/cycle_graph.hpp"
 
 namespace ktour {
 
@@ -15,8 +17,20 @@ struct Onward {
     /// The other end's turn. The hub's comes after all the others.
     int to;
     bool odd;
-    friend auto operator<=>(const Onward&, const Onward&) = default;
+    bool required = false;
+    /// Known only in the order of a whole graph, and left out of comparisons.
+    EdgeId edge = -1;
+
+    [[nodiscard]] auto key() const { return std::tuple(to, odd, required); }
+    friend auto operator<=>(const Onward& a, const Onward& b) { return a.key() <=> b.key(); }
+    friend bool operator==(const Onward& a, const Onward& b) { return a.key() == b.key(); }
 };
+
+/// An edge as a number, for digests.
+[[nodiscard]] constexpr std::uint64_t edge_code(int to, bool odd, bool required) {
+    return 2 * static_cast<std::uint64_t>(to) + (odd ? 1 : 0) +
+           (required ? std::uint64_t{1} << 32 : 0);
+}
 
 /// A vertex, known from here on by its turn. The turn decides its onward edges and retires it.
 struct Turn {
@@ -51,7 +65,7 @@ struct RoughCost {
 struct SweepOrder {
     /// The last is the hub's, which has no edges if the graph has no hub, and is never taken.
     std::vector<Turn> turns;
-    /// Symmetries of the board, on turns.
+    /// The flips of the board but for the identity, on turns.
     std::vector<std::vector<int>> mirrors;
     /// How many turns are taken. The vertices of the others stay in the frontier for good.
     int taken = 0;
@@ -59,13 +73,18 @@ struct SweepOrder {
     int vertices = 0;
     int odd_edges = 0;
     bool needs_odd = false;
+    bool has_two_colours = true;
     RoughCost cost;
 
     [[nodiscard]] int hub() const { return static_cast<int>(turns.size()) - 1; }
 };
 
 /// An order for this graph that has no turns yet.
-[[nodiscard]] SweepOrder empty_order(const CycleGraph& graph);
+[[nodiscard]] SweepOrder empty_order(const CycleGraph& graph, const MoveGraph& moves);
+
+/// Takes the vertices as their squares come. Throws Halted.
+[[nodiscard]] SweepOrder make_order(const CycleGraph& graph, const MoveGraph& moves,
+                                    const SquareOrder& squares, const Halt& halt);
 
 /// The cost of the first `turns` turns. Throws Halted.
 [[nodiscard]] RoughCost rough_cost(const SweepOrder& order, int turns, const Halt& halt);

@@ -16,7 +16,7 @@ std::uint64_t fingerprint_of(const Legs& legs) {
         for (const Step& step : leg.steps) {
             digest.add_number(step.slot);
             for (const Exit& exit : step.exits) {
-                digest.add_number(2 * exit.slot + (exit.odd ? 1 : 0));
+                digest.add_number(edge_code(exit.slot, exit.odd, exit.required));
             }
         }
         digest.add(std::as_bytes(std::span(leg.carried)));
@@ -115,8 +115,13 @@ void SweepPlan::go_backwards(bool whole, const PassContext& context) {
     std::multimap<const LegProfiles*, std::pair<const Rows*, const LegPlan*>> known;
     last_rows_ = options_.wanted ? rows_where(*reached_.back()->to, options_.wanted)
                                  : reached_.back()->to->rows;
+    if (leaves_blocks()) last_rows_ = Rows(last_rows_.size());
     const Rows* after = &last_rows_;
     for (std::size_t leg = legs_.size(); leg-- > 0; pass_legs(1, context)) {
+        const Rows* const more =
+            leaves_blocks() ? options_.wanted_before(leg + 1, *reached_[leg]->to) : nullptr;
+        if (more != nullptr)
+            after = &united_rows_.emplace_back(united(*reached_[leg]->to, *after, *more));
         const auto [first, last] = known.equal_range(reached_[leg]);
         auto entry = std::find_if(first, last, [&](const auto& candidate) {
             return candidate.second.first == after || *candidate.second.first == *after;
@@ -126,6 +131,8 @@ void SweepPlan::go_backwards(bool whole, const PassContext& context) {
                 plans_.emplace_back(prune(*reached_[leg], *after, whole, context));
             held_ += plan.bytes();
             entry = known.emplace(reached_[leg], std::pair(after, &plan));
+        } else if (more != nullptr) {
+            united_rows_.pop_back();
         }
         legs_[leg] = entry->second.second;
         after = &legs_[leg]->live.front();

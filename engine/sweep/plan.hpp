@@ -48,6 +48,9 @@ struct PlanOptions {
     double first_bits = 0;
     /// Which profiles of the last layer are wanted; all if it is empty.
     std::function<bool(Profile)> wanted{};
+    /// If set, in place of `wanted`: the profiles that are wanted from the layer before a leg,
+    /// beside those that go on; null for none. The rows must outlive the plan.
+    std::function<const Rows*(std::size_t leg, const ProfileSet& layer)> wanted_before{};
 };
 
 class SweepPlan {
@@ -59,6 +62,9 @@ public:
 
     /// Without the last of all legs, which only receives the result.
     [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
+    [[nodiscard]] const Legs& layout() const { return all_legs_; }
+    /// Whether a layer may hold blocks that do not go on.
+    [[nodiscard]] bool leaves_blocks() const { return options_.wanted_before != nullptr; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
 
@@ -90,6 +96,7 @@ private:
     std::vector<const LegPlan*> legs_;
     std::vector<double> width_costs_;
     Rows last_rows_;
+    std::deque<Rows> united_rows_;
     Bytes held_ = 0;
     std::size_t legs_passed_ = 0;
     SweepSize size_;

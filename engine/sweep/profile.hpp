@@ -19,6 +19,16 @@ constexpr Slots slot_bit(int slot) { return Slots{1} << slot; }
 using SlotMap = std::array<std::uint8_t, max_slots>;
 inline constexpr std::uint8_t retired = UINT8_MAX;
 
+/// Takes each slot back to where it came from.
+constexpr SlotMap inverse(const SlotMap& map) {
+    SlotMap back;
+    back.fill(retired);
+    for (std::uint8_t slot = 0; slot < max_slots; ++slot) {
+        if (map[slot] < max_slots) back[map[slot]] = slot;
+    }
+    return back;
+}
+
 class Profile {
 public:
     constexpr Profile() = default;

@@ -106,6 +106,18 @@ void for_each_profile(const ProfileSet& set, const Rows& rows,
     }
 }
 
+Rows united(const ProfileSet& set, const Rows& a, const Rows& b) {
+    Rows rows;
+    std::vector<Lanes> dense(set.states.size());
+    for (std::size_t group = 0; group < a.size(); ++group) {
+        a[group].spread(dense);
+        const SparseRow& more = b[group];
+        for (std::size_t i = 0; i < more.states.size(); ++i) dense[more.states[i]] |= more.lanes[i];
+        rows.emplace_back(dense);
+    }
+    return rows;
+}
+
 Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted) {
     Rows rows = set.rows;
     for (std::size_t group = 0; group < rows.size(); ++group) {

@@ -71,6 +71,8 @@ void for_each_profile(const ProfileSet& set, const Rows& rows,
 /// The set's rows with only the profiles that are wanted.
 [[nodiscard]] Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted);
 
+[[nodiscard]] Rows united(const ProfileSet& set, const Rows& a, const Rows& b);
+
 /// Part of a profile in the slots of the next leg, as it is and mirrored.
 struct Handover {
     Profile carried;

@@ -10,7 +10,7 @@ Sweep::Sweep(const SweepPlan& plan, SweepMemory& memory, const Halt& halt, Stopp
     : plan_(plan), memory_(memory), halt_(halt), store_(memory.store()) {
     runners_.reserve(memory.arena().threads());
     while (std::ssize(runners_) < memory.arena().threads())
-        runners_.emplace_back(store_, halt, stopping);
+        runners_.emplace_back(store_, halt, stopping, plan.leaves_blocks());
 }
 
 std::unique_ptr<Layer> Sweep::make_layer(std::size_t leg) {
@@ -44,6 +44,11 @@ void Sweep::start() {
 void Sweep::start(const std::function<void(Layer&)>& fill) {
     enter_leg(0);
     fill(*waiting_);
+}
+
+void Sweep::start(std::size_t leg, std::unique_ptr<Layer> layer) {
+    arrived_ = std::move(layer);
+    enter_leg(leg);
 }
 
 void Sweep::load(const SweepState& state, const Source& source) {
@@ -89,11 +94,18 @@ void Sweep::save(const Sink& sink) const {
     }
 }
 
-void Sweep::advance(const Halt& pause) {
-    while (!finished() && cross_leg(pause)) enter_leg(leg_ + 1);
+void Sweep::advance(const Halt& pause, std::size_t leg) {
+    while (!finished() && leg_ < leg && cross_leg(pause, Crossing::emptying)) enter_leg(leg_ + 1);
 }
 
-bool Sweep::cross_leg(const Halt& pause) {
+std::unique_ptr<Layer> Sweep::cross_keeping() {
+    if (!cross_leg(halt_, Crossing::keeping)) throw Halted();
+    std::unique_ptr<Layer> kept = std::move(waiting_);
+    enter_leg(leg_ + 1);
+    return kept;
+}
+
+bool Sweep::cross_leg(const Halt& pause, Crossing crossing) {
     const LegPlan& plan = *plan_.legs()[leg_];
     std::vector<Layer::Part*> parts;
     std::vector<BinNeeds> needs;
@@ -108,7 +120,7 @@ bool Sweep::cross_leg(const Halt& pause) {
     }
     const auto cross = [&](std::size_t bin, int worker, std::byte* buffer) {
         if (halt_.requested() || pause.requested() ||
-            !runners_[worker].run(plan, *parts[bin], *arrived_, buffer)) {
+            !runners_[worker].run(plan, *parts[bin], *arrived_, buffer, crossing)) {
             return false;
         }
         work_done_ += needs[bin].work * plan_.width_cost(leg_);
@@ -127,9 +139,8 @@ void Sweep::drain(const BlockVisitor& take, const Halt& halt) {
 }
 
 void Sweep::discard() {
-    for (Layer* const layer : {waiting_.get(), arrived_.get()}) {
-        for (Layer::Part& part : layer->parts()) store_.release(part.bin);
-    }
+    waiting_->clear();
+    arrived_->clear();
 }
 
 double Sweep::fraction() const {

@@ -35,14 +35,21 @@ public:
     Sweep(const SweepPlan& plan, SweepMemory& memory, const Halt& halt, Stopping stopping);
 
     /// One of these comes first: from the empty layer, from the blocks that `fill` adds to the
-    /// first layer, or from a saved state.
+    /// first layer, from a layer that was kept, or from a saved state.
     void start();
     void start(const std::function<void(Layer&)>& fill);
+    void start(std::size_t leg, std::unique_ptr<Layer> layer);
     void load(const SweepState& state, const Source& source);
 
-    /// Goes on to the end, until the run is halted, or until `pause` is asked for. A pause lets the
-    /// bins that have begun finish. Once halted, it must not be called again.
-    void advance(const Halt& pause);
+    /// Goes on to a leg or to the end, until the run is halted, or until `pause` is asked for. A
+    /// pause lets the bins that have begun finish. Once halted, it must not be called again.
+    void advance(const Halt& pause, std::size_t leg = SIZE_MAX);
+    /// Crosses one leg, and returns the layer before it, whole. Throws Halted.
+    [[nodiscard]] std::unique_ptr<Layer> cross_keeping();
+    /// The layer before the current leg, if none of it has crossed yet.
+    [[nodiscard]] Layer& layer() { return *waiting_; }
+    /// The same, after which the sweep is of no use.
+    [[nodiscard]] std::unique_ptr<Layer> take_layer() { return std::move(waiting_); }
 
     [[nodiscard]] bool finished() const { return leg_ == plan_.legs().size(); }
     /// Throws Error if the count and its check disagree.
@@ -66,7 +73,7 @@ private:
     [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
     void enter_leg(std::size_t leg);
     void read_blocks(Layer& layer, Bytes bytes, const Source& source);
-    bool cross_leg(const Halt& pause);
+    bool cross_leg(const Halt& pause, Crossing crossing);
 
     const SweepPlan& plan_;
     SweepMemory& memory_;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ktour/problem.hpp"
+#include "ktour/report.hpp"
 
 namespace ktour {
 
@@ -22,7 +22,8 @@ struct BoardSize {
 /// "6x7", "6X7", "6×7", "6*7", or "8" for a square board. The area is at most Board::max_area.
 [[nodiscard]] BoardSize parse_board_size(std::string_view text);
 
-/// "b3" in either case, or "ROW,COL" from 0 at the top left. The square may be a hole.
+/// "b3" in either case, or "ROW,COL" or "(ROW, COL)" from 0 at the top left; in a box
+/// "LAYER,ROW,COL"; in a graph a vertex's name. The square may be a hole.
 [[nodiscard]] Square parse_square(std::string_view text, const Board& board);
 
 /// Squares parted by commas or spaces; by spaces alone where a square is "ROW,COL".
@@ -30,6 +31,28 @@ struct BoardSize {
 
 /// A name in any case, or "A,B". The shorter leg comes first in the result.
 [[nodiscard]] Piece parse_piece(std::string_view text);
+
+/// The same, and also "king", "rook", "bishop", "queen", "nightrider", and sums such as
+/// "knight+wazir" or "0,5+3,4".
+[[nodiscard]] Compound parse_compound(std::string_view text);
+
+/// As `parse_board_size`, and also "AxBxC" for a box of A layers, which must be on the plane.
+[[nodiscard]] Board parse_board(std::string_view text, Surface surface = Surface::plane);
+
+/// Moves such as "a1-b3", parted as squares are.
+[[nodiscard]] std::vector<Move> parse_moves(std::string_view text, const Board& board);
+
+struct GraphFile {
+    Board board;
+    /// "an edge list", "DIMACS", "TSPLIB HCP" or "graph6".
+    std::string_view format;
+    /// What was left out.
+    std::size_t repeated_edges = 0;
+    std::size_t loops = 0;
+};
+
+/// An undirected graph in any of those formats. `name` is the file's, for messages.
+[[nodiscard]] GraphFile read_graph(std::istream& in, std::string_view name);
 
 /// A drawn board. `name` is the file's, for messages. `hole` is the symbol for a hole, for files
 /// that leave it in doubt: one character, or a space for an empty cell.
@@ -44,8 +67,24 @@ struct BoardSize {
 [[nodiscard]] std::string heat_map_svg(const Board& board, std::span<const std::string> counts,
                                        std::string_view title);
 
+/// A picture in which the width of each move's line shows its share of the largest count.
+[[nodiscard]] std::string move_map_svg(const Board& board, std::span<const MoveCount> counts,
+                                       std::string_view title);
+
 /// "knight", or "(2,5)-leaper" for a piece with no name.
 [[nodiscard]] std::string piece_name(Piece piece);
+
+/// Such as "king" or "knight+wazir".
+[[nodiscard]] std::string compound_name(const Compound& piece);
+
+/// A square as `parse_square` reads it: "b3", a box's "1,0,2", or a vertex's name.
+[[nodiscard]] std::string square_name(Square square, const Board& board);
+/// For messages: `both_names` on a rectangle, and otherwise the one name.
+[[nodiscard]] std::string full_name(Square square, const Board& board);
+/// "a1-b3".
+[[nodiscard]] std::string move_name(Move move, const Board& board);
+/// Such as "6x7", "a 3x4x5 box", "a 6x6 torus" or "a graph of 20 vertices".
+[[nodiscard]] std::string board_name(const Board& board);
 
 /// "b3": file a is on the left and rank 1 at the bottom of a board of `rows` rows.
 [[nodiscard]] std::string chess_name(Square square, int rows);

@@ -15,6 +15,8 @@ struct Proof {
     std::string reason;
 };
 
+struct TableEntry;
+
 struct SearchSetup {
     Method method = Method::search;
     int threads = 0;
@@ -71,6 +73,8 @@ public:
     virtual void halves_begin(const HalvesSetup& /*setup*/) {}
     /// `rechecked` says that its mirror image was counted too, and agreed.
     virtual void slice_done(const SliceCount& /*slice*/, bool /*rechecked*/) {}
+    /// A table's board, when its count is made or refused. That may be long before its turn.
+    virtual void board_done(const TableEntry& /*entry*/, Seconds /*took*/) {}
     /// Many times a second.
     virtual void progress(const Status& /*status*/) {}
     /// The naive method has finished a start square, and all before it.

@@ -21,10 +21,28 @@ public:
     using Error::Error;
 };
 
+struct MoveCount {
+    Move move;
+    BigCount count;
+};
+
+/// The distinct tours whose symmetries are exactly those of one group.
+struct ShapeCount {
+    /// Such as "none", "half-turn" or "left-right or top-bottom".
+    std::string symmetries;
+    /// How many the group has, the identity included.
+    int order = 1;
+    BigCount count;
+};
+
 struct Answer {
     BigCount count;
     /// For Breakdown::by_start: row by row, with 0 on holes.
     std::vector<BigCount> by_start{};
+    /// For Breakdown::by_move: every move that is not forbidden, in reading order.
+    std::vector<MoveCount> by_move{};
+    /// For Convention::distinct by a sweep or by halves.
+    std::vector<ShapeCount> shapes{};
 };
 
 /// One independent part of a count by halves.
@@ -61,13 +79,14 @@ struct WorkerLoad {
 
 /// The figures of a progress line.
 struct Status {
-    enum class Phase { planning, searching, sweeping, slicing };
+    enum class Phase { planning, searching, sweeping, slicing, tabulating };
 
     Phase phase = Phase::searching;
     Progress progress{};
     /// How far the planning is, from 0 to 1, where that can be told.
     double planned = 0;
-    /// Tasks for a search, legs for a sweep and slices for halves, in the current term.
+    /// Tasks for a search, legs for a sweep and slices for halves, in the current term. Boards for
+    /// a table.
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     /// Found so far in the current term. Never a result.

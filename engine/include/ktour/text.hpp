@@ -10,6 +10,9 @@ namespace ktour {
 
 /// "auto", "search", "sweep", "naive" or "halves".
 [[nodiscard]] std::string_view name(Method method);
+/// As the command line has them, such as "torus" and "half-turn".
+[[nodiscard]] std::string_view name(Surface surface);
+[[nodiscard]] std::string_view name(NamedSymmetry symmetry);
 /// "portable" or "avx2".
 [[nodiscard]] std::string_view name(CpuPath path);
 

@@ -32,8 +32,26 @@ struct Listed {
 
 /// Lists up to `limit` tours as text, which the workers lay out. `write` gets it in large pieces,
 /// but never later than the search pauses; it returns false to stop, and then gets no more.
+/// With a limit of 1 and no method named, the tour is that of `find_tour`.
 Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limit,
                    const std::function<bool(std::string_view)>& write, const Options& options = {});
+
+/// Draws so many tours, independently and each exactly as likely as any other that `count` counts,
+/// and stops early if `visit` returns false. A seed gives the same tours with any threads and
+/// budget. The report has the count, unless that was not needed. Throws Error where no sweep can
+/// count the tours.
+Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t seed,
+                    const std::function<bool(Tour)>& visit, const Options& options = {});
+
+/// The same as text, as `write_tours` gives it.
+Listed write_sample(const Problem& problem, TourFormat format, std::uint64_t tours,
+                    std::uint64_t seed, const std::function<bool(std::string_view)>& write,
+                    const Options& options = {});
+
+/// One tour, by whatever way is quickest. A knight's rectangle with at most one end given may have
+/// any size. The report is complete, with a count of 0, if there is none.
+Report find_tour(const Problem& problem, const std::function<void(Tour)>& visit,
+                 const Options& options = {});
 
 struct Visit {
     Square square;
@@ -59,6 +77,10 @@ struct VerifyOptions {
     std::optional<Board> board{};
     Piece piece{};
     bool must_close = false;
+    /// In place of `piece`.
+    std::optional<Compound> compound{};
+    /// For tours that show their own board.
+    Surface surface = Surface::plane;
 };
 
 struct Verdict {

@@ -4,13 +4,18 @@
 
 #include <vector>
 
-#include "sweep/cycle_graph.hpp"
+#include "problem/cycle_graph.hpp"
 
 namespace ktour {
 
 /// Graphs whose cycles together are the undirected tours that `symmetry` keeps, one for one.
-/// `symmetry` is not the identity, and the instance has no ends or clues.
+/// `symmetry` is a flip but not the identity. The instance is of cycles, or of open paths.
 [[nodiscard]] std::vector<CycleGraph> symmetric_tour_graphs(const Instance& instance,
                                                             const Symmetry& symmetry);
+
+/// The same for the tours that all of a group keep, which no one symmetry generates. `group` is
+/// without the identity, and the instance is of cycles: no such group keeps a path.
+[[nodiscard]] std::vector<CycleGraph> dihedral_tour_graphs(const Instance& instance,
+                                                           const std::vector<Symmetry>& group);
 
 }  // namespace ktour

@@ -1,0 +1,70 @@
+// Where a piece can go on a rectangle, a surface or a box, and how those can be turned over.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "ktour/problem.hpp"
+
+namespace ktour {
+
+/// Whether the board is one rectangle of squares, on any surface.
+[[nodiscard]] inline bool is_rectangle(const Board& board) {
+    return !board.is_box() && !board.graph();
+}
+[[nodiscard]] inline bool is_flat(const Board& board) {
+    return is_rectangle(board) && board.surface() == Surface::plane;
+}
+
+/// The piece's one leap, if it has no other move.
+[[nodiscard]] std::optional<Piece> single_leap(const Compound& piece);
+
+/// The board, which is no graph, must outlive it.
+class Geometry {
+public:
+    Geometry(const Board& board, const Compound& piece);
+
+    /// Replaces `out` by the squares one move away, some perhaps more than once.
+    void moves_from(Square from, std::vector<Square>& out) const;
+
+private:
+    struct Direction {
+        int layers;
+        int rows;
+        int cols;
+        bool rides;
+        friend auto operator<=>(const Direction&, const Direction&) = default;
+    };
+
+    /// Nothing if so many leaps lead off the board.
+    [[nodiscard]] std::optional<Square> after(Square from, Direction direction, int leaps) const;
+
+    const Board& board_;
+    int layer_rows_;
+    std::vector<Direction> directions_;
+};
+
+/// Tells moves from other pairs of squares. The board must outlive it.
+class MoveRule {
+public:
+    MoveRule(const Board& board, const Compound& piece)
+        : board_(board),
+          leap_(is_flat(board) ? single_leap(piece) : std::nullopt),
+          geometry_(board, piece) {}
+
+    /// The squares must be on the board.
+    [[nodiscard]] bool has(Move move) const;
+
+private:
+    const Board& board_;
+    std::optional<Piece> leap_;
+    Geometry geometry_;
+};
+
+using SquareMap = std::function<Square(Square)>;
+
+/// The shifts of a surface along its joined sides, or the turns and reflections of a box. The
+/// identity is first, and is all that any other board has.
+[[nodiscard]] std::vector<SquareMap> motions_of(const Board& board);
+
+}  // namespace ktour
