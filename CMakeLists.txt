@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ktour VERSION 1.0.0 LANGUAGES CXX
+project(ktour VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Counts and lists every knight's tour of a board")
 
 option(KTOUR_BUILD_CLI "Build the ktour program" ${PROJECT_IS_TOP_LEVEL})
@@ -20,12 +20,13 @@ include(GNUInstallDirs)
 include(cmake/CompilerSettings.cmake)
 
 find_package(Threads REQUIRED)
-find_package(TBB REQUIRED)
+find_package(TBB 2021.8 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(KTOUR_GMP REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(KTOUR_NAUTY REQUIRED IMPORTED_TARGET nauty)
+pkg_check_modules(KTOUR_ICU REQUIRED IMPORTED_TARGET icu-i18n)
 
 add_subdirectory(engine)
 if(KTOUR_BUILD_CLI)

@@ -6,7 +6,7 @@
 // It runs on one thread, but every task gives away all that it can at every poll, as if idle
 // workers were always waiting. Each task carries the length of the chain that led to it. All time
 // outside the arena, planning included, is on the chain.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

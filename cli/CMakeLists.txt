@@ -1,5 +1,5 @@
 find_package(spdlog REQUIRED)
-find_package(cxxopts REQUIRED)
+find_package(cxxopts 3.1 REQUIRED)
 
 add_library(ktour_option_table STATIC option_table.cpp help.cpp)
 ktour_compiler_settings(ktour_option_table)
@@ -25,3 +25,5 @@ target_link_libraries(ktour_manuals PRIVATE ktour_option_table)
 add_custom_command(OUTPUT ktour.1 ktour.bash _ktour COMMAND ktour_manuals ${PROJECT_VERSION}
                    DEPENDS ktour_manuals)
 add_custom_target(ktour_manual_files ALL DEPENDS ktour.1 ktour.bash _ktour)
+# All that `cmake --install` needs.
+add_dependencies(ktour_manual_files ktour_cli)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "ktour/shards.hpp"
@@ -15,6 +15,12 @@ ExitCode count_command(const Arguments& arguments, Log& log) {
     const GridFormat format = grid_format(arguments, problem);
     Reporter reporter(log, arguments, problem, "Counting");
     const Options options = watched_options(arguments, problem.board, reporter);
+    if (arguments.has("dry-run")) {
+        check_problem(problem);
+        reporter.open();
+        print(problem_json(problem) + "\n");
+        return ExitCode::done;
+    }
     const Report report = run_count(problem, options);
     reporter.close(report);
 

@@ -1,6 +1,6 @@
 #include "ktour/estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

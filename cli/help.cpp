@@ -1,5 +1,5 @@
 // The text of --help.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "option_table.hpp"
 

@@ -1,5 +1,5 @@
 // The two commands that print tours: `list` and `sample`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

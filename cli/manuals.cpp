@@ -1,5 +1,5 @@
 // A build step: writes the man page and the bash and zsh completions from the option table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
@@ -28,7 +28,16 @@ std::string spaced(const std::vector<std::string_view>& words) {
 std::string man_page(std::string_view version) {
     std::string page = fmt::format(
         ".TH KTOUR 1 \"\" \"ktour {}\" \"User Commands\"\n"
-        ".SH NAME\nktour \\- count and list every knight's tour of a board\n.SH COMMANDS\n",
+        ".SH NAME\nktour \\- count and list every knight's tour of a board\n"
+        ".SH SYNOPSIS\n.B ktour\n.I COMMAND\n.RI [ OPERAND ]...\n.RI [ OPTION ]...\n"
+        ".SH DESCRIPTION\n"
+        "A tour visits every square of a board once, by the moves of a piece.\n"
+        "ktour counts tours exactly, lists them, draws them at random and checks them.\n"
+        "A search visits each tour; a sweep crosses the board and counts without visiting, which\n"
+        "reaches far larger boards.\nktour takes whichever is quicker.\n.PP\n"
+        "The result alone goes to standard output, and the log to standard error.\n"
+        "A count that is not finished is never printed.\n"
+        "The full manual is installed in share/doc/ktour.\n.SH COMMANDS\n",
         version);
     for (const CommandInfo& command : all_commands()) {
         page += fmt::format(".TP\n\\fBktour {}\\fR {}\n{}\n", command.name, command.operands,
@@ -89,6 +98,9 @@ std::string bash_completion() {
     }
     return fmt::format(R"(_ktour() {{
     local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD-1]}} words=
+    # Bash makes three words of --option=value.
+    [[ $word != = ]] || word=
+    [[ $previous != = ]] || previous=${{COMP_WORDS[COMP_CWORD-2]}}
     if ((COMP_CWORD == 1)); then
         words='{}--help --version'
     else

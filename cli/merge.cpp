@@ -1,6 +1,6 @@
 #include "ktour/shards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "input.hpp"

@@ -1,6 +1,6 @@
 #include "option_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -104,6 +104,7 @@ const std::vector<OptionInfo>& all_options() {
             {how, "seed", "", "S", "the same seed draws the same tours (default: a new one, which the log names)", {sample}},
             {how, "thorough", "", "", "plan a large sweep in full, which may take minutes", {estimate}},
 
+            {long_runs, "dry-run", "", "", "check the arguments, print the problem as JSON, and count nothing", {count}},
             {long_runs, "time-limit", "", "TIME", "stop after 90s, 20m, 8h, ... with exit code 3",
              counting},
             {long_runs, "checkpoint", "", "FILE", "save as it goes; resume if FILE exists", {count, table},

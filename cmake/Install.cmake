@@ -25,14 +25,18 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
-  set(CPACK_PACKAGE_CONTACT "The ktour maintainers")
+  # Debian demands an address. This one is reserved and reaches nobody: a packager gives their own.
+  set(CPACK_PACKAGE_CONTACT "The ktour maintainers <ktour@ktour.invalid>" CACHE STRING
+      "The maintainer that the .deb names")
+  set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/DebianFiles.cmake)
   set(CPACK_PACKAGE_DESCRIPTION "A program and a C++20 library with a parallel search that lists \
-tours\nand a frontier sweep that counts those of boards up to 9x10.")
+tours\nand a frontier sweep that counts those of boards up to 9x12.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION math)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only linking the static library needs these.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, libgmp-dev, pkg-config")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS 
+      "libtbb-dev, libfmt-dev, libgmp-dev, libflint-dev, libnauty2-dev, libicu-dev, pkg-config")
   include(CPack)
 endif()

@@ -3,10 +3,11 @@
 # Each entry is a Debian package and a sign that it is there: a program, or a <header>.
 build_needs=(
     'g++ c++' 'cmake cmake' 'ninja-build ninja' 'pkg-config pkg-config'
-    'libtbb-dev <tbb/task_arena.h>' 'libspdlog-dev <spdlog/spdlog.h>' 'libfmt-dev <fmt/core.h>'
+    'libtbb-dev <tbb/task_arena.h>' 'libspdlog-dev <spdlog/spdlog.h>' 'libfmt-dev <fmt/format.h>'
     'libcxxopts-dev <cxxopts.hpp>' 'nlohmann-json3-dev <nlohmann/json.hpp>' 'libgmp-dev <gmpxx.h>'
     'libxxhash-dev <xxhash.h>' 'libconcurrentqueue-dev <concurrentqueue.h>'
     'libflint-dev <flint/nmod_poly.h>' 'libnauty2-dev <nauty/nauty.h>'
+    'libicu-dev <unicode/ucsdet.h>'
 )
 
 is_present() {
@@ -57,6 +58,10 @@ build() {
 
 # Runs a command while no other set-up does.
 locked() {
+    if ! command -v flock >/dev/null; then
+        echo "ktour: please install flock, which Debian has in util-linux" >&2
+        return 2
+    fi
     mkdir -p "$root/build"
     (flock 9 && "$@") 9>"$root/build/.lock"
 }

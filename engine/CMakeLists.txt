@@ -15,7 +15,7 @@ add_library(ktour STATIC ${build_info}
   formats/board_cells.cpp formats/board_labels.cpp formats/board_reader.cpp formats/board_text.cpp
   formats/board_writer.cpp formats/drawing.cpp formats/grid_block.cpp formats/heat_map.cpp
   formats/judge.cpp formats/line_reader.cpp formats/move_list.cpp formats/notation.cpp
-  formats/records.cpp formats/row_splitter.cpp formats/svg_parts.cpp formats/text.cpp
+  formats/records.cpp formats/json_tours.cpp formats/row_splitter.cpp formats/svg_parts.cpp formats/text.cpp
   formats/tokens.cpp formats/tour_frame.cpp formats/tour_line.cpp formats/tour_writer.cpp
   formats/verifier.cpp formats/graph_reader.cpp formats/move_map.cpp formats/named_tours.cpp
   count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp
@@ -35,7 +35,7 @@ add_library(ktour STATIC ${build_info}
   run/supervisor.cpp run/units.cpp
   search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/root_cases.cpp
   search/sampling.cpp search/search.cpp search/task_list.cpp search/tour_queue.cpp search/tree.cpp
-  search/walk.cpp search/worker.cpp
+  search/rerouting.cpp search/walk.cpp search/worker.cpp
   sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/layer.cpp
   sweep/leg_table.cpp sweep/legs.cpp sweep/order.cpp sweep/pairings.cpp sweep/plan.cpp
   sweep/profile_passes.cpp sweep/profile_set.cpp sweep/store.cpp sweep/sweep.cpp
@@ -57,7 +57,8 @@ target_include_directories(ktour
 target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_QUEUE_INCLUDE}
                            ${KTOUR_FLINT_INCLUDE})
 target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
-                      PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_NAUTY flint
+                      PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_NAUTY
+                      PkgConfig::KTOUR_ICU flint
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp

@@ -3,7 +3,7 @@ if(NOT KTOUR_BUILD_CLI)
 endif()
 find_package(GTest REQUIRED)
 
-add_library(test_support STATIC support/problems.cpp support/process.cpp)
+add_library(test_support STATIC support/general_problems.cpp support/problems.cpp support/process.cpp)
 ktour_compiler_settings(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ktour_internal GTest::gtest)
@@ -33,16 +33,22 @@ ktour_test_program(engine_tests
           engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
           engine/spill_test.cpp engine/sweep_test.cpp engine/buffers_test.cpp
           engine/ending_table_test.cpp engine/stealing_test.cpp
-          engine/progress_test.cpp engine/halves_test.cpp
-  SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits)
+          engine/progress_test.cpp engine/halves_test.cpp engine/graphs_test.cpp
+          engine/tables_test.cpp engine/going_back_test.cpp
+  SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
+         Graphs Tables GoingBack)
 
 ktour_test_program(cli_tests
-  SOURCES cli/commands_test.cpp cli/input_test.cpp cli/interruption_test.cpp
+  SOURCES cli/commands_test.cpp cli/families_test.cpp cli/input_test.cpp cli/interruption_test.cpp
   SUITES Interruption)
 add_dependencies(cli_tests ktour_cli)
 
 add_test(NAME ParallelRecipe COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recipes/parallel
                                      $<TARGET_FILE:ktour_cli>)
+
+if(NOT KTOUR_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  add_test(NAME Examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples $<TARGET_FILE:ktour_cli>)
+endif()
 
 add_subdirectory(formats)
 add_subdirectory(fuzz)

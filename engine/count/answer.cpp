@@ -1,5 +1,5 @@
 // From the values of a count's terms to its answer, with every check that the answer allows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "count/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "count/describe.hpp"
 #include "run/digest.hpp"

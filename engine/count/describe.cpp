@@ -1,6 +1,6 @@
 #include "count/describe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "count/json.hpp"
 #include "problem/geometry.hpp"

@@ -1,6 +1,6 @@
 #include "count/halves_estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "count/sweep_method.hpp"
 #include "count/trial.hpp"

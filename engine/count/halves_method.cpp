@@ -1,5 +1,5 @@
 // The count by halves as a run sees it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>

@@ -117,6 +117,8 @@ Json result_json(const Problem& problem, const Report& report) {
     return json;
 }
 
+std::string problem_json(const Problem& problem) { return to_json(problem).dump(); }
+
 std::string build_json() {
     Json json;
     add_build(json, best_cpu_path());

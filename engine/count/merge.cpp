@@ -1,5 +1,5 @@
 // Adds up the shards of one count, and only when they are exactly that.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

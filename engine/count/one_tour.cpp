@@ -1,9 +1,11 @@
-// One tour, by the quickest of three ways: splicing, the way back through a sweep, or the search.
+// One tour, by the quickest way that applies: splicing, rerouting, the way back through a sweep, or
+// the search.
 #include <algorithm>
 
 #include "count/sample.hpp"
 #include "count/sweep_method.hpp"
 #include "ktour/tours.hpp"
+#include "search/rerouting.hpp"
 #include "search/tree.hpp"
 #include "splice/splice.hpp"
 
@@ -24,6 +26,23 @@ std::optional<std::vector<Square>> by_splicing(const Problem& problem, const Hal
     std::ranges::rotate(*tour, std::ranges::find(*tour, end));
     if (problem.to) std::ranges::reverse(*tour);
     return tour;
+}
+
+/// The search solves a small puzzle, or one with many clues, at once.
+std::optional<std::vector<Square>> by_rerouting(const Instance& instance, const Halt& halt) {
+    constexpr int least_squares = 100;
+    constexpr int squares_per_clue = 8;
+    constexpr std::size_t most_moves = 8;
+    const MoveGraph& graph = *instance.graph;
+    const bool suits = instance.shape == Shape::numberings && instance.closure == Closure::open &&
+                       graph.required().empty() && instance.wanted_symmetry() == nullptr &&
+                       graph.most_moves() <= most_moves && is_searchable(graph) &&
+                       graph.size() >= least_squares &&
+                       graph.size() >= squares_per_clue * std::ssize(instance.clues);
+    const std::vector<SquareId> tour =
+        suits ? rerouted_tour(instance, halt) : std::vector<SquareId>();
+    if (tour.empty()) return {};
+    return graph.places_of(tour);
 }
 
 /// On a long, narrow board a search that errs early never recovers, and a sweep is cheap.
@@ -48,7 +67,10 @@ bool find_without_a_search(Run& run, const TourVisitor& visit) {
         return true;
     }
     std::optional<std::vector<Square>> tour;
-    run.plan([&] { tour = by_splicing(run.problem, run.halt()); });
+    run.plan([&] {
+        tour = by_splicing(run.problem, run.halt());
+        if (!tour) tour = by_rerouting(run.instance, run.halt());
+    });
     if (tour) {
         visit(*tour);
     } else if (suits_a_sweep(run)) {

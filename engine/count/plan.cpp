@@ -1,6 +1,6 @@
 #include "count/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ constexpr Seconds quick_search = std::chrono::minutes(1);
 /// Halves are taken for a sweep of at least this time, if they need less than this part of it. The
 /// forecasts leave out their copying of layers.
 constexpr Seconds worth_halving = std::chrono::seconds(2);
-constexpr double halves_margin = 0.7;
+constexpr double halves_margin = 0.8;
 /// A search is worth a warning if it takes this long, and so many times a sweep's time.
 constexpr Seconds worth_a_warning = std::chrono::seconds(2);
 constexpr double far_slower = 10;

@@ -75,7 +75,8 @@ SampledTree sample_term(Run& run, const Term& term, Method method, TreeUse use) 
     std::vector<RootCase> roots = kind == TreeKind::naive ? naive_root_cases(instance)
                                   : reuses                ? reusing_root_cases(instance)
                                            : symmetric_root_cases(instance, run.halt());
-    auto tree = make_tree(instance, kind, std::move(roots), run.report.cpu_path);
+    auto tree =
+        make_tree(instance, kind, std::move(roots), run.report.cpu_path, run.report.numbering);
     TreeSample sample =
         sample_tree(*tree, instance, kind, sample_population(instance), 1, run.halt());
     return {instance, kind, std::move(tree), std::move(sample), reuses};

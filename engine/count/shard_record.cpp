@@ -1,5 +1,5 @@
 // The JSON record that a shard prints. docs/formats.md gives the format.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -187,7 +187,7 @@ CellGrid board_cells(BoardText& text, const LineReader& source) {
     const auto bar_at = [](const BoardLine& line) { return trimmed(line.text).find('|'); };
     LabelSigns signs{text.has_files};
     signs.framed = std::ranges::all_of(text.lines, [&](auto& line) { return bar_at(line) == 0; });
-    signs.bar_inside = !signs.framed && bar_at(text.lines.back()) != nowhere;
+    signs.bar_inside = !signs.framed && bar_at(text.lines[text.lines.size() / 2]) != nowhere;
 
     CellGrid grid;
     if (const std::optional<char> separator = find_separator(text)) {
@@ -202,6 +202,7 @@ CellGrid board_cells(BoardText& text, const LineReader& source) {
     if (grid.rows.empty()) source.fail("no board found: the file holds only borders");
     if (!grid.packed) drop_labels(grid, signs, source);
     drop_blank_margin(grid, source);
+    check_outer_rows(grid, source);
     return grid;
 }
 

@@ -67,6 +67,25 @@ void drop_labels(CellGrid& grid, LabelSigns signs, const LineReader& source) {
     }
 }
 
+void check_outer_rows(const CellGrid& grid, const LineReader& source) {
+    const auto is_number = [](std::string_view cell) {
+        return cell.empty() || cell == outside_cell || whole_number(cell);
+    };
+    const std::size_t usual = grid.rows[grid.rows.size() / 2].cells.size();
+    for (const CellRow* const row : {&grid.rows.front(), &grid.rows.back()}) {
+        const auto drawn = static_cast<std::size_t>(
+            std::ranges::count_if(row->cells, [](auto cell) { return !trimmed(cell).empty(); }));
+        const bool has_clue = std::ranges::any_of(
+            row->cells, [](auto cell) { return whole_number(cell).value_or(0) > 0; });
+        if (row->cells.size() < usual && drawn <= 2 && has_clue &&
+            std::ranges::all_of(row->cells, is_number)) {
+            source.fail(row->line,
+                        "these numbers could be clues, or a size, a start or a heading: remove the "
+                        "line, or fill the row with '#'");
+        }
+    }
+}
+
 // Room beside the labels is no column, and a gap down the whole board may be mere spacing.
 void drop_blank_margin(CellGrid& grid, const LineReader& source) {
     std::vector<bool> used;

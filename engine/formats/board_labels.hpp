@@ -15,6 +15,9 @@ struct LabelSigns {
 /// Throws Error where the numbers could be either.
 void drop_labels(CellGrid& grid, LabelSigns signs, const LineReader& source);
 
+/// Throws Error for a short first or last row of numbers alone, which may be no row at all.
+void check_outer_rows(const CellGrid& grid, const LineReader& source);
+
 /// Removes the columns at either side in which nothing is drawn.
 void drop_blank_margin(CellGrid& grid, const LineReader& source);
 

@@ -2,7 +2,7 @@
 // when its own symbols settle which is which; otherwise the user is asked for --hole.
 #include "ktour/boards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
@@ -48,12 +48,17 @@ public:
 
     Board run() {
         normalise_cells();
+        find_start();
         trim_empty_cells();
         collect_symbols();
         if (!hole_) hole_ = infer_hole();
         check_square_symbols();
         Board board = empty_board();
         if (board.squares() == 0) source_.fail("the board has no squares: every cell is a hole");
+        if (board.squares() == 1 && hole_ == "-1")
+            source_.fail(
+                "a lone 0 among -1s could be the start or the only square: draw squares as '.' and "
+                "the start as 1");
         add_clues(board);
         return board;
     }
@@ -79,7 +84,23 @@ private:
         one_is_symbol_ = hole_ == "1" || (ones > 1 && only_zeros_and_ones);
     }
 
+    void find_start() {
+        int starts = 0;
+        std::size_t cells = 0;
+        for (const CellRow& row : grid_.rows) {
+            cells += row.cells.size();
+            for (const std::string_view cell : row.cells) {
+                const bool is_start =
+                    (cell.size() == 1 && start_letters.find(cell) != std::string_view::npos) ||
+                    is_among(cell, {"♘", "♞"});
+                if (is_start && cell != hole_ && ++starts == 1) start_ = cell;
+            }
+        }
+        if (starts != 1 || cells == 1) start_.reset();
+    }
+
     [[nodiscard]] std::optional<int> clue(std::string_view cell) const {
+        if (cell == start_) return 1;
         if (cell == "0" || (cell == "1" && one_is_symbol_) || cell == hole_) return std::nullopt;
         return whole_number(cell);
     }
@@ -135,12 +156,12 @@ private:
             bool after_clue = false;
             for (const std::string_view cell : row.cells) {
                 const bool is_clue = clue(cell).has_value();
-                if (grid_.packed && is_clue && after_clue) {
+                if (grid_.packed && is_clue && after_clue && cell != start_) {
                     source_.fail(row.line,
                                  "digits that touch could be one clue or several: "
                                  "put spaces between the cells");
                 }
-                after_clue = is_clue;
+                after_clue = is_clue && cell != start_;
                 if (is_clue || cell == outside_cell) continue;
                 if (!cell.empty() && cell != "-1" && !is_one_character(cell)) {
                     source_.fail(row.line,
@@ -233,6 +254,7 @@ private:
 
     CellGrid grid_;
     std::optional<std::string_view> hole_;
+    std::optional<std::string_view> start_;
     const LineReader& source_;
     bool one_is_symbol_ = false;  ///< as in a matrix of zeros and ones
     std::vector<Symbol> symbols_;
@@ -264,9 +286,9 @@ void check_clues_on_holes(const BoardText& text, std::string_view hole, const Li
 Board read_board(std::istream& in, std::string_view name, const std::optional<std::string>& hole) {
     const std::string symbol = hole ? hole_symbol(*hole) : "#";
     LineReader source(in, name);
-    BoardText text = read_board_text(source, symbol);
-    check_clues_on_holes(text, symbol, source);
     const auto given = hole ? std::optional<std::string_view>(symbol) : std::nullopt;
+    BoardText text = read_board_text(source, given);
+    check_clues_on_holes(text, symbol, source);
     return Interpreter(board_cells(text, source), given, source).run();
 }
 

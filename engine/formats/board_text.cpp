@@ -1,6 +1,6 @@
 #include "formats/board_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -28,6 +28,9 @@ bool is_word(std::string_view chunk, std::string_view hole) {
         return true;
     }
     if (whole_number(chunk)) return false;
+    const std::size_t start = chunk.find_first_of(start_letters);
+    if (chunk.size() > 2 && start != not_found && start == chunk.find_last_of(start_letters))
+        return is_word(std::string(chunk).replace(start, 1, "."), hole);
     int letters = 0;
     int characters = 0;
     for (; !chunk.empty(); ++characters) {
@@ -99,45 +102,63 @@ std::string without_wrapping(std::string_view text) {
     return out;
 }
 
-// "5 6" or "5 x 6" over a board of that size is no short row of clues.
+// "5", "5 6" or "5 x 6" over a board of that size is no short row of clues.
 bool starts_with_size(const std::vector<BoardLine>& lines) {
     if (lines.size() < 2) return false;
     const std::vector<std::string_view> sides = chunks(lines[0].text, " \t,x");
     const std::vector<std::string_view> cells = chunks(lines[1].text, separators);
-    if (sides.size() != 2 || cells.empty()) return false;
-    const bool packed = cells.size() == 1 && lines[0].text.find(' ') != not_found;
+    if (sides.empty() || sides.size() > 2 || cells.empty()) return false;
+    const bool packed =
+        cells.size() == 1 && (sides.size() == 1 || lines[0].text.find(' ') != not_found);
     const auto cols = static_cast<int>(packed ? cells[0].size() : cells.size());
     const auto rows = static_cast<int>(lines.size() - 1);
-    const std::pair size(digits_value(sides[0]).value_or(0), digits_value(sides[1]).value_or(0));
+    const std::pair size(digits_value(sides[0]).value_or(0),
+                         digits_value(sides.back()).value_or(0));
     return cols > 2 && (size == std::pair(rows, cols) || size == std::pair(cols, rows));
 }
 
 class Collector {
 public:
-    Collector(LineReader& source, std::string_view hole) : source_(source), hole_(hole) {}
+    Collector(LineReader& source, std::optional<std::string_view> hole)
+        : source_(source), hole_(hole.value_or("#")), is_named_(hole) {}
 
     BoardText run() {
         std::size_t bytes = 0;
         bool has_text = false;
         while (const std::optional<std::string_view> line = source_.next()) {
             bytes += line->size() + 1;
-            if (bytes > max_file_bytes || text_.lines.size() > Board::max_area) {
+            if (bytes > max_file_bytes || drawn_.size() > 2 * std::size_t{Board::max_area}) {
                 fail(fmt::format("the file is too large: a board has at most {} squares and {} MiB",
                                  Board::max_area, max_file_bytes >> 20));
             }
             has_text = has_text || !trimmed(*line).empty();
             read_line(*line);
+            drawn_.push_back({std::string(*line), source_.line()});
         }
+        if (has_text && read_blanks_as_squares()) return {std::move(drawn_)};
         if (!has_text) source_.fail("the file is empty");
         if (text_.lines.empty()) {
             source_.fail(
                 "no board found: draw a square as '.', a hole as '#' and a clue as a number");
         }
+        if (has_empty_header_ && text_.lines.size() > 1) text_.lines.erase(text_.lines.begin());
         if (starts_with_size(text_.lines)) text_.lines.erase(text_.lines.begin());
         return std::move(text_);
     }
 
 private:
+    /// Lines of one length, of which the user has named the only symbol as the hole.
+    bool read_blanks_as_squares() {
+        while (drawn_.back().text.empty()) drawn_.pop_back();
+        const std::size_t width = drawn_.front().text.size();
+        const auto is_drawn_so = [&](const BoardLine& line) {
+            return line.text.size() == width && only(line.text, " " + std::string(hole_));
+        };
+        if (!is_named_ || hole_ == "." || !std::ranges::all_of(drawn_, is_drawn_so)) return false;
+        for (BoardLine& line : drawn_) std::ranges::replace(line.text, ' ', '.');
+        return true;
+    }
+
     void read_line(std::string_view line) {
         const std::string_view core = trimmed(line);
         if (core.empty() && (line.find('\t') == not_found)) {
@@ -148,7 +169,14 @@ private:
         if (core.starts_with("//") || core.starts_with("sep=")) return;
         if (core == "#" && in_comment_) return;
         in_comment_ = false;
-        if (!core.empty() && is_border(core, hole_)) return;
+        if (!core.empty() && is_border(core, hole_)) {
+            // Markdown cannot do without a header, so a table that has none has an empty one.
+            const bool is_rule = core.find("--") != not_found;
+            if (is_rule)
+                has_empty_header_ =
+                    ++rules_ == 1 && text_.lines.size() == 1 && only(text_.lines[0].text, "| ");
+            return;
+        }
         const std::string text = without_wrapping(line);
         const std::vector<std::string_view> pieces = chunks(text, separators);
         const auto word = std::ranges::find_if(
@@ -198,7 +226,11 @@ private:
 
     LineReader& source_;
     std::string_view hole_;
+    bool is_named_;
+    std::vector<BoardLine> drawn_;
     BoardText text_;
+    int rules_ = 0;
+    bool has_empty_header_ = false;
     std::int64_t title_line_ = 0;  ///< of a title since the last row
     int rows_in_block_ = 0;
     bool parted_ = false;
@@ -207,7 +239,7 @@ private:
 
 }  // namespace
 
-BoardText read_board_text(LineReader& source, std::string_view hole) {
+BoardText read_board_text(LineReader& source, std::optional<std::string_view> hole) {
     return Collector(source, hole).run();
 }
 

@@ -10,6 +10,9 @@
 
 namespace ktour {
 
+/// One of these, or a knight's figurine, marks the start.
+inline constexpr std::string_view start_letters = "SKNskn";
+
 struct BoardLine {
     std::string text;  ///< without quotes and outer brackets
     std::int64_t number = 0;
@@ -23,6 +26,6 @@ struct BoardText {
 };
 
 /// `hole` is the symbol that the user named, which is never taken for a word or a rule.
-[[nodiscard]] BoardText read_board_text(LineReader& source, std::string_view hole);
+[[nodiscard]] BoardText read_board_text(LineReader& source, std::optional<std::string_view> hole);
 
 }  // namespace ktour

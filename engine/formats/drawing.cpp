@@ -1,6 +1,6 @@
 #include "formats/drawing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -145,11 +145,7 @@ Drawing empty_drawing(const Board& board) {
     Drawing drawing;
     drawing.rows = board.rows();
     drawing.cols = board.cols();
-    for (int row = 0; row < board.rows(); ++row) {
-        for (int col = 0; col < board.cols(); ++col) {
-            if (board.is_hole({row, col})) drawing.holes.push_back({row, col});
-        }
-    }
+    drawing.holes = holes_of(board);
     return drawing;
 }
 

@@ -1,6 +1,6 @@
 // Four formats of graph. The first lines say which one a file is in, and it must then be that
 // whole.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,9 +1,12 @@
 #include "formats/grid_block.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
+
+#include "formats/text.hpp"
 
 namespace ktour {
 namespace {
@@ -38,8 +41,16 @@ bool is_counting(GridBlock::Cells values) {
 
 }  // namespace
 
-bool GridBlock::is_ended_by(Cells row, Gap gap) const {
-    if (gap == Gap::none || rows_.empty()) return false;
+bool GridBlock::is_ended_by(Cells row, Gap gap, const std::optional<Board>& board) const {
+    if (rows_.empty()) return false;
+    const bool labels_below = gap != Gap::blank && row.size() > 2 && is_counting(row) &&
+                              row.size() + 1 == rows_.back().size && has_label_column(rows_, true);
+    if (labels_below) return false;
+    const bool fills_board = board && numbers_ == board->squares() && distinct_ == numbers_ &&
+                             std::ssize(rows_) == board->rows() &&
+                             !is_counting(cells(rows_.front()));
+    if (fills_board && !is_counting(row)) return true;
+    if (gap == Gap::none) return false;
     const bool whole = largest_ <= numbers_;
     if (gap == Gap::rule && (!whole || rows_.size() < 2)) return false;
     if (gap == Gap::blank && whole && rows_since_blank_ > 1) return true;
@@ -78,20 +89,33 @@ void GridBlock::add(Cells row, Gap gap) {
     }
 }
 
+void GridBlock::add_rule(std::string_view line) {
+    const bool only_dashes = line.find_first_not_of("- \t") == std::string_view::npos;
+    if (only_dashes && dashes_.size() < max_cells)
+        dashes_.emplace_back(rows_.size(), chunks(line, " \t").size());
+}
+
+void GridBlock::add_title(Tokens tokens) {
+    dashes_.clear();
+    title_words_ = tokens.size();
+}
+
 void GridBlock::clear() {
+    dashes_.clear();
+    title_words_ = 0;
     cells_.clear();
     rows_.clear();
     seen_.clear();
     numbers_ = distinct_ = largest_ = rows_since_blank_ = 0;
 }
 
-bool GridBlock::is_stray() const {
+bool GridBlock::is_stray(bool after_a_title) const {
     if (numbers_ == 0) return rows_.size() < 2 || cells_.size() == rows_.size();
-    return numbers_ == 1 && rows_.size() == 1 && largest_ > 1;
+    return numbers_ == 1 && rows_.size() == 1 && (largest_ > 1 || after_a_title);
 }
 
 // A grid never repeats a number, whereas coordinates repeat nearly all of theirs.
-std::vector<Square> GridBlock::pairs() const {
+std::vector<Square> GridBlock::as_pairs() const {
     const std::size_t width = rows_.front().size;
     if (width < 2 || width > 3 || rows_.size() < 3 || std::ssize(cells_) != numbers_) return {};
     if (!std::ranges::all_of(rows_, [width](const Row& row) { return row.size == width; }))
@@ -108,9 +132,32 @@ std::vector<Square> GridBlock::pairs() const {
     return squares;
 }
 
-const StepGrid& GridBlock::numbering(const std::optional<Board>& board) {
+std::optional<SquareList> GridBlock::as_square_numbers(const std::optional<Board>& board) const {
+    const bool is_column = cells_.size() == rows_.size();
+    if (!board || board->rows() == 1 || board->cols() == 1 || numbers_ < 3 ||
+        (rows_.size() > 1 && !is_column))
+        return {};
+    const int first = seen_.contains(0) ? 0 : 1;
+    // TSPLIB ends its column with -1.
+    if (largest_ - first >= board->rows() * board->cols() ||
+        (is_column && numbers_ + 1 < std::ssize(cells_)))
+        return {};
+    SquareList list{board->rows(), board->cols(), {}, holes_of(*board), {}, {}, false, line()};
+    for (const int cell : cells_) {
+        if (is_step(cell))
+            list.squares.push_back(
+                {(cell - first) / board->cols(), (cell - first) % board->cols()});
+    }
+    return list;
+}
+
+const StepGrid& GridBlock::as_numbering(const std::optional<Board>& board, bool next_follows) {
+    // A full stop after the last row is no cell.
+    const std::size_t above = rows_[rows_.size() - std::min<std::size_t>(rows_.size(), 2)].size;
+    if (cells_.back() == StepGrid::unvisited && rows_.back().size == above + 1) --rows_.back().size;
     if (distinct_ == numbers_ && largest_ <= numbers_ && !is_heading(rows_)) {
-        lay_out(rows_, board);
+        if (!board || !fill_around_holes(rows_, *board)) lay_out(rows_, board);
+        add_unvisited_rows(rows_, next_follows);
         return numbering_;
     }
     // A wazir's steps can look like labels, so strip no more than makes a sound numbering.
@@ -122,6 +169,60 @@ const StepGrid& GridBlock::numbering(const std::optional<Board>& board) {
         }
     }
     return numbering_;
+}
+
+// Where holes are left blank, each row has just the steps of its squares.
+bool GridBlock::fill_around_holes(const Rows& rows, const Board& board) {
+    if (!board.has_holes() || std::ssize(rows) != board.rows()) return false;
+    numbering_ = {board.rows(), board.cols(), {}, line()};
+    for (int row = 0; row < board.rows(); ++row) {
+        Cells rest = cells(rows[row]);
+        if (!std::ranges::all_of(rest, is_step)) return false;
+        for (int col = 0; col < board.cols(); ++col) {
+            if (rest.empty() && !board.is_hole({row, col})) return false;
+            numbering_.cells.push_back(board.is_hole({row, col}) ? StepGrid::hole : rest.front());
+            rest = rest.subspan(board.is_hole({row, col}) ? 0 : 1);
+        }
+        if (!rest.empty()) return false;
+    }
+    return true;
+}
+
+// Such dashes are rules if they frame the grid, part all its rows, underline a row of headings, or
+// part it from the next grid.
+void GridBlock::add_unvisited_rows(const Rows& rows, bool next_follows) {
+    const auto cols = static_cast<std::size_t>(numbering_.cols);
+    std::vector<std::size_t> places;
+    for (const auto& [place, cells] : dashes_) {
+        if (cells == cols && cols > 1) places.push_back(place);
+    }
+    const auto above = std::ranges::count(places, 0);
+    const auto below = std::ranges::count(places, rows.size());
+    const auto inside = std::ssize(places) - above - below;
+    const bool parts_rows = inside > 0 && inside + 1 == std::ssize(rows);
+    const bool rules_above = above == 0 || (above == 1 && (below == 1 || title_words_ >= cols));
+    const bool rules_below = below == 0 || (below == 1 && (above == 1 || next_follows));
+    if (parts_rows || (rules_above && rules_below && inside == 0)) return;
+    if ((rows.size() + places.size()) * cols > Board::max_area)
+        source_.fail(line(), "the grid is too large");
+    for (auto place = places.rbegin(); place != places.rend(); ++place, ++numbering_.rows)
+        numbering_.cells.insert(
+            numbering_.cells.begin() + static_cast<std::ptrdiff_t>(*place * cols), cols,
+            StepGrid::unvisited);
+}
+
+bool is_plainly_a_numbering(const StepGrid& numbering, const std::optional<Board>& board) {
+    if (board && board->rows() == numbering.rows && board->cols() == numbering.cols) return true;
+    const auto area = std::ssize(numbering.cells);
+    std::set<int> different;
+    std::ptrdiff_t steps = 0;
+    for (const int cell : numbering.cells) {
+        steps += cell > 0 ? 1 : 0;
+        if (cell > 0 && cell <= area) different.insert(cell);
+    }
+    const auto absent = std::ranges::count(numbering.cells, StepGrid::absent);
+    return numbering.rows > 1 && numbering.cols > 1 && 2 * absent <= std::max(numbering.cols, 2) &&
+           4 * std::ssize(different) >= 3 * steps;
 }
 
 bool GridBlock::is_numbered_once(const Rows& rows) {

@@ -1,6 +1,6 @@
 #include "ktour/boards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +9,7 @@
 
 #include "formats/svg_parts.hpp"
 #include "formats/text.hpp"
+#include "run/big_count.hpp"
 
 namespace ktour {
 namespace {
@@ -19,19 +20,14 @@ constexpr std::string_view zero_colour = "#eceef0";
 
 struct Count {
     Square square;
-    std::string_view digits;  ///< without leading zeros, so empty for 0
+    BigCount tours;
 };
 
 // A count may be beyond the range of a double; its logarithm is not.
-double logarithm(std::string_view digits) {
-    const std::string_view head = digits.substr(0, 15);
-    double value = 0;
-    for (const char c : head) value = value * 10 + (c - '0');
-    return std::log10(value) + static_cast<double>(digits.size() - head.size());
-}
-
-bool is_less(std::string_view a, std::string_view b) {
-    return a.size() != b.size() ? a.size() < b.size() : a < b;
+double logarithm(const BigCount& count) {
+    long exponent = 0;
+    const double mantissa = mpz_get_d_2exp(&exponent, count.get_mpz_t());
+    return std::log2(mantissa) + static_cast<double>(exponent);
 }
 
 /// The colour for a heat from 0 to 1. It darkens steadily, so it also reads in greyscale.
@@ -51,7 +47,6 @@ std::string colour(double heat) {
 
 /// The digits in groups of three, over as many lines as keep a cell near to square.
 std::vector<std::string> grouped_lines(std::string_view digits, std::size_t groups_a_line) {
-    if (digits.empty()) return {"0"};
     std::vector<std::string> lines(1);
     for (std::size_t i = 0; i < digits.size(); ++i) {
         const std::size_t left = digits.size() - i;
@@ -70,30 +65,29 @@ std::vector<Count> counts_on_squares(const Board& board, std::span<const std::st
     for (int i = 0; i < std::ssize(counts); ++i) {
         const Square square{i / board.cols(), i % board.cols()};
         if (board.is_hole(square)) continue;
-        const std::string_view text = counts[i];
-        if (!digits_value(text)) throw Error(fmt::format("{} is not a count", excerpt(text)));
-        result.push_back({square, text.substr(std::min(text.find_first_not_of('0'), text.size()))});
+        const std::optional<BigCount> count = parse_count(counts[i]);
+        if (!count) throw Error(fmt::format("{} is not a count", excerpt(counts[i])));
+        result.push_back({square, *count});
     }
     return result;
 }
 
 /// The least and greatest counts that are not 0.
 struct Range {
-    std::string_view least;
-    std::string_view most;
+    BigCount least;
+    BigCount most;
 
     explicit Range(std::span<const Count> counts) {
         for (const Count& count : counts) {
-            if (count.digits.empty()) continue;
-            if (least.empty() || is_less(count.digits, least)) least = count.digits;
-            if (is_less(most, count.digits)) most = count.digits;
+            if (count.tours > 0 && (least == 0 || count.tours < least)) least = count.tours;
+            most = std::max(most, count.tours);
         }
     }
 
     // Corners outnumber the centre many times over, so the scale is logarithmic.
-    [[nodiscard]] double heat(std::string_view digits) const {
+    [[nodiscard]] double heat(const BigCount& tours) const {
         const double span = logarithm(most) - logarithm(least);
-        return span > 0 ? std::clamp((logarithm(digits) - logarithm(least)) / span, 0.0, 1.0) : 0.4;
+        return span > 0 ? std::clamp((logarithm(tours) - logarithm(least)) / span, 0.0, 1.0) : 0.4;
     }
 };
 
@@ -113,12 +107,12 @@ std::string legend(int centre, int top) {
 
 std::string count_cell(const Count& count, const Range& range, std::size_t groups_a_line,
                        int side) {
-    const bool is_zero = count.digits.empty();
-    const double heat = is_zero ? 0 : range.heat(count.digits);
+    const bool is_zero = count.tours == 0;
+    const double heat = is_zero ? 0 : range.heat(count.tours);
     std::string out = "<g stroke=\"#ffffff\" stroke-width=\"2\">";
     out += svg::cell(count.square, side, side, is_zero ? std::string(zero_colour) : colour(heat));
     out += "</g>\n";
-    const std::vector<std::string> lines = grouped_lines(count.digits, groups_a_line);
+    const std::vector<std::string> lines = grouped_lines(count.tours.get_str(), groups_a_line);
     double y =
         (count.square.row + 0.5) * side - static_cast<double>(lines.size() - 1) * line_height / 2;
     for (const std::string& line : lines) {
@@ -135,7 +129,7 @@ std::string heat_map_svg(const Board& board, std::span<const std::string> counts
                          std::string_view title) {
     const std::vector<Count> squares = counts_on_squares(board, counts);
     const Range range(squares);
-    const std::size_t groups = (range.most.size() + 2) / 3;
+    const std::size_t groups = (range.most.get_str().size() + 2) / 3;
     const auto balanced = static_cast<std::size_t>(std::ceil(std::sqrt(groups)));
     const std::size_t groups_a_line =
         std::clamp<std::size_t>(groups, 2, std::max<std::size_t>(balanced, 3));

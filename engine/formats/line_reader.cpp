@@ -1,9 +1,14 @@
 #include "formats/line_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <istream>
+#include <span>
+#include <utility>
 
 #include "formats/text.hpp"
 #include "ktour/problem.hpp"
@@ -14,13 +19,6 @@ namespace {
 // A multiple of every unit's size, so that only the last block can end inside a unit.
 constexpr std::size_t block_bytes = std::size_t{1} << 16;
 constexpr char32_t dropped = 0xFEFF;
-constexpr char32_t replacement = 0xFFFD;
-
-char32_t from_windows_1252(char byte) {
-    constexpr std::u32string_view from_0x80 = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    const auto value = static_cast<unsigned char>(byte);
-    return value >= 0x80 && value < 0xA0 ? from_0x80[value - 0x80] : value;
-}
 
 constexpr bool is_among(char32_t c, std::u32string_view set) {
     return set.find(c) != std::u32string_view::npos;
@@ -43,33 +41,45 @@ char32_t plain_character(char32_t c) {
     return c;
 }
 
-// The length of the terminal colour code that starts the text, or 0.
-std::size_t colour_code_length(std::string_view text) {
-    if (!text.starts_with("\x1b[")) return 0;
-    const std::size_t end = text.find_first_not_of("0123456789;", 2);
-    return end != std::string_view::npos && text[end] == 'm' ? end + 1 : 0;
-}
-
 constexpr bool is_ordinary(char c) { return (c >= ' ' && c <= '~') || c == '\t'; }
+
+/// A converter if ICU takes the bytes for UTF-16 or UTF-32, and otherwise null.
+std::shared_ptr<UConverter> wide_converter(std::string_view start) {
+    // ICU gives any bytes this much of a chance.
+    constexpr int no_evidence = 10;
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), &start.front(), static_cast<std::int32_t>(start.size()),
+                   &status);
+    std::int32_t count = 0;
+    const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* const match : std::span(matches, count)) {
+        const std::string name = ucsdet_getName(match, &status);
+        if (name.starts_with("UTF-") && name != "UTF-8" &&
+            ucsdet_getConfidence(match, &status) > no_evidence)
+            return {ucnv_open(name.c_str(), &status), ucnv_close};
+    }
+    return nullptr;
+}
 
 }  // namespace
 
 std::string plain_text(std::string_view text) {
-    std::string out;
-    while (!text.empty()) {
-        if (const std::size_t length = colour_code_length(text)) {
-            text.remove_prefix(length);
-            continue;
-        }
-        std::optional<char32_t> character = take_character(text);
-        if (!character) {
-            character = from_windows_1252(text.front());
-            text.remove_prefix(1);
-        }
-        const char32_t plain = plain_character(*character);
-        if (plain != dropped) append_utf8(plain, out);
+    const auto size = static_cast<std::int32_t>(text.size());
+    icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
+    if (wide.indexOf(u'\uFFFD') >= 0 && text.find("\uFFFD") == std::string_view::npos)
+        wide = icu::UnicodeString(&text.front(), size, "windows-1252");
+    icu::UnicodeString plain;
+    for (std::int32_t at = 0; at < wide.length(); at = wide.moveIndex32(at, 1)) {
+        const std::int32_t colour_code_end =
+            wide.compare(at, 2, u"\x1b[") == 0 ? wide.indexOf(u'm', at) : -1;
+        const char32_t character =
+            colour_code_end < 0 ? plain_character(wide.char32At(at)) : dropped;
+        at = std::max(at, colour_code_end);
+        if (character != dropped) plain.append(static_cast<UChar32>(character));
     }
-    return out;
+    std::string out;
+    return plain.toUTF8String(out);
 }
 
 LineReader::LineReader(std::istream& in, std::string_view name) : in_(in), name_(printable(name)) {}
@@ -119,25 +129,6 @@ std::string_view LineReader::cleaned(std::string_view raw) {
     return cleaned_;
 }
 
-// Without a byte-order mark, wide text shows itself by where the zero bytes of its ASCII fall.
-LineReader::Encoding LineReader::detect_encoding(std::string_view start) {
-    using namespace std::string_view_literals;
-    if (start.starts_with("\xFF\xFE\0\0"sv)) return {4, false};
-    if (start.starts_with("\0\0\xFE\xFF"sv)) return {4, true};
-    if (start.starts_with("\xFF\xFE")) return {2, false};
-    if (start.starts_with("\xFE\xFF")) return {2, true};
-    const auto mostly_zero = [start](std::size_t offset, std::size_t stride) {
-        std::size_t zeros = 0;
-        for (std::size_t i = offset; i < start.size(); i += stride) zeros += start[i] == '\0';
-        return 3 * zeros > start.size() / stride;
-    };
-    if (mostly_zero(2, 4) && mostly_zero(3, 4) && !mostly_zero(0, 4)) return {4, false};
-    if (mostly_zero(0, 4) && mostly_zero(1, 4) && !mostly_zero(3, 4)) return {4, true};
-    if (mostly_zero(1, 2)) return {2, false};
-    if (mostly_zero(0, 2)) return {2, true};
-    return {};
-}
-
 bool LineReader::read_block() {
     buffer_.erase(0, position_);
     position_ = 0;
@@ -145,42 +136,27 @@ bool LineReader::read_block() {
     in_.read(block_.data(), block_bytes);
     if (in_.bad()) fail("cannot be read");
     block_.resize(static_cast<std::size_t>(in_.gcount()));
-    if (!encoding_) {
-        if (block_.starts_with("PK\x03\x04")) {
+    if (block_.empty()) return false;
+    if (!std::exchange(begun_, true)) {
+        if (block_.starts_with("PK\x03\x04"))
             fail("this is a binary file, a workbook or an archive: save the sheet as CSV");
-        }
-        encoding_ = detect_encoding(block_);
+        wide_ = wide_converter(block_);
     }
-    const std::size_t before = buffer_.size();
-    if (encoding_->unit_bytes == 1) {
+    if (!wide_) {
         buffer_ += block_;
-    } else {
-        append_wide_block();
+        return true;
     }
-    return buffer_.size() > before;
-}
-
-void LineReader::append_wide_block() {
-    const std::size_t width = encoding_->unit_bytes;
-    if (block_.size() % width != 0) {
-        fail(fmt::format("this is a binary file, or UTF-{} text that is cut short", 8 * width));
-    }
-    for (std::size_t at = 0; at < block_.size(); at += width) {
-        char32_t unit = 0;
-        for (std::size_t i = 0; i < width; ++i) {
-            const char byte = block_[at + (encoding_->big_endian ? i : width - 1 - i)];
-            unit = unit << 8 | static_cast<unsigned char>(byte);
-        }
-        const bool is_high = unit >= 0xD800 && unit < 0xDC00;
-        const bool is_low = unit >= 0xDC00 && unit < 0xE000;
-        if (high_surrogate_ != 0 && is_low) {
-            append_utf8(0x10000 + ((high_surrogate_ & 0x3FF) << 10 | (unit & 0x3FF)), buffer_);
-        } else {
-            if (high_surrogate_ != 0) append_utf8(replacement, buffer_);
-            if (!is_high) append_utf8(is_low || unit > 0x10FFFF ? replacement : unit, buffer_);
-        }
-        high_surrogate_ = is_high ? unit : 0;
-    }
+    if (block_.size() % ucnv_getMinCharSize(wide_.get()) != 0)
+        fail("this is a binary file, or wide text that is cut short");
+    std::u16string units(block_.size() + 1, 0);
+    char16_t* end = units.data();
+    const char* source = block_.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(wide_.get(), &end, end + units.size(), &source, source + block_.size(), nullptr,
+                   0, &status);
+    icu::UnicodeString(units.data(), static_cast<std::int32_t>(end - units.data()))
+        .toUTF8String(buffer_);
+    return true;
 }
 
 }  // namespace ktour

@@ -1,17 +1,20 @@
 // Turns a stream in any usual encoding into lines of plain UTF-8, so that no reader needs to know
-// about byte-order marks, line endings or typographic punctuation.
+// about byte-order marks, line endings or typographic punctuation. ICU does the decoding.
 #pragma once
 
 #include <cstdint>
 #include <iosfwd>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+struct UConverter;
+
 namespace ktour {
 
 /// Text with its look-alikes replaced: a no-break space by a space, any dash by '-', box drawing
-/// by '|', '-' and '+', and so on. Bytes that are not UTF-8 are taken as Windows-1252.
+/// by '|', '-' and '+', and so on. Text that is not UTF-8 is taken as Windows-1252.
 [[nodiscard]] std::string plain_text(std::string_view text);
 
 /// Reads in blocks, and holds no more than a block and a line.
@@ -33,21 +36,15 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
-    struct Encoding {
-        std::size_t unit_bytes = 1;
-        bool big_endian = false;
-    };
-
-    [[nodiscard]] static Encoding detect_encoding(std::string_view start);
     bool read_block();
-    void append_wide_block();
     [[nodiscard]] std::string_view cleaned(std::string_view raw);
 
     std::istream& in_;
     std::string name_;
-    std::optional<Encoding> encoding_;
+    bool begun_ = false;
+    /// For UTF-16 and UTF-32.
+    std::shared_ptr<UConverter> wide_;
     std::string block_;
-    char32_t high_surrogate_ = 0;
     std::string buffer_;
     std::size_t position_ = 0;  ///< where the next line starts in buffer_
     bool after_return_ = false;

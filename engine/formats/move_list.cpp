@@ -1,6 +1,6 @@
 #include "formats/move_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,13 +22,15 @@ bool MoveList::is_next_link(Squares line) const {
 
 bool MoveList::is_ended_by(Squares line, Notation notation, Gap gap) const {
     if (empty()) return false;
-    if (notation != notation_) return true;
+    const bool words_follow =
+        notation == Notation::worded_pairs && holds(Notation::pairs) && squares_.size() == 1;
+    if (notation != notation_ && !words_follow) return true;
     if (gap == Gap::none && is_next_link(line)) return false;
     const auto repeats = static_cast<std::size_t>(
         std::ranges::count_if(line, [this](Square square) { return seen_.contains(key(square)); }));
     const bool retraces = 2 * repeats > std::min(line.size(), squares_.size());
     if (gap == Gap::none) return retraces && repeats > 1;
-    const std::int64_t from_zero = notation_ == Notation::pairs && has_zero_ ? 1 : 0;
+    const std::int64_t from_zero = notation_ != Notation::chess && has_zero_ ? 1 : 0;
     const std::int64_t cols = largest_.col + (notation_ == Notation::chess ? 1 : from_zero);
     const bool fills_rectangle = std::ssize(squares_) >= (largest_.row + from_zero) * cols;
     return retraces || (gap == Gap::blank && squares_.size() > 3 && fills_rectangle);
@@ -37,7 +39,10 @@ bool MoveList::is_ended_by(Squares line, Notation notation, Gap gap) const {
 void MoveList::add(Squares squares, Notation notation, std::int64_t line) {
     if (empty()) route_.line = line;
     notation_ = notation;
-    if (is_next_link(squares)) squares = squares.subspan(1);
+    const bool links = is_next_link(squares);
+    loose_pairs_ =
+        squares.size() == 2 && !links && (empty() || loose_pairs_ > 0) ? loose_pairs_ + 1 : 0;
+    if (links) squares = squares.subspan(1);
     if (squares_.size() + squares.size() > Board::max_area + 1) {
         source_.fail(line, fmt::format("the move list is too long: the limit is {} squares",
                                        Board::max_area));
@@ -47,7 +52,10 @@ void MoveList::add(Squares squares, Notation notation, std::int64_t line) {
             source_.fail(line, "a square has rank 0, but ranks start at 1");
         }
         squares_.push_back(square);
-        seen_.insert(key(square));
+        if (!seen_.insert(key(square)) && loose_pairs_ > 2 && square != squares_.front())
+            source_.fail(line,
+                         "these moves are not in the order of a tour: each must start where the "
+                         "last one ended");
         largest_ = {std::max(largest_.row, square.row), std::max(largest_.col, square.col)};
         has_zero_ = has_zero_ || square.row == 0 || square.col == 0;
     }
@@ -58,6 +66,7 @@ void MoveList::clear() {
     seen_.clear();
     largest_ = {};
     has_zero_ = false;
+    loose_pairs_ = 0;
 }
 
 // Pairs count from 1 when none holds a 0, unless the board has no square that would.
@@ -90,13 +99,7 @@ const SquareList& MoveList::route(const std::optional<Board>& board) {
     for (Square& square : route_.squares) {
         square = {chess ? route_.rows - square.row : square.row - first, square.col - first};
     }
-    route_.holes.clear();
-    if (on_board && board->has_holes()) {
-        for (int i = 0; i < rows * cols; ++i) {
-            const Square square{i / route_.cols, i % route_.cols};
-            if (board->is_hole(square)) route_.holes.push_back(square);
-        }
-    }
+    route_.holes = on_board ? holes_of(*board) : std::vector<Square>();
     return route_;
 }
 

@@ -13,8 +13,9 @@
 namespace ktour {
 
 enum class Notation {
-    chess,  ///< until the board's height is known, a Square's row holds its rank
-    pairs,  ///< row and column, from 0 or from 1
+    chess,         ///< until the board's height is known, a Square's row holds its rank
+    pairs,         ///< row and column, from 0 or from 1
+    worded_pairs,  ///< the same, each at the end of a line of words
 };
 
 class MoveList {
@@ -25,6 +26,10 @@ public:
 
     [[nodiscard]] bool empty() const { return squares_.empty(); }
     [[nodiscard]] bool holds(Notation notation) const { return !empty() && notation_ == notation; }
+    /// Whether it is only a title or two, such as "Start: (0, 0)".
+    [[nodiscard]] bool is_stray() const {
+        return notation_ == Notation::worded_pairs && squares_.size() < 4;
+    }
     /// Whether a line starts another list: it does when it goes over the same ground again.
     [[nodiscard]] bool is_ended_by(Squares line, Notation notation, Gap gap) const;
     void add(Squares squares, Notation notation, std::int64_t line);
@@ -43,6 +48,8 @@ private:
     SeenSet seen_;
     Square largest_;
     bool has_zero_ = false;
+    /// How many lines it has, if each is two squares that do not go on from the line before.
+    int loose_pairs_ = 0;
     SquareList route_;
 };
 

@@ -1,5 +1,5 @@
 // The picture of a count by move.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/named_tours.hpp"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "formats/text.hpp"
 #include "ktour/boards.hpp"
@@ -10,61 +10,40 @@ namespace {
 
 /// A comment, or a line of a TSPLIB tour other than its vertices.
 bool parts_tours(std::string_view line) {
+    const std::size_t colon = line.find(':');
+    const bool is_heading = colon != std::string_view::npos &&
+                            std::ranges::all_of(trimmed(line.substr(0, colon)),
+                                                [](char c) { return c >= 'A' && c <= '_'; });
     return line.empty() || line.starts_with('#') || line == "-1" || line == "EOF" ||
-           line == "TOUR_SECTION" ||
-           (line.find(':') != std::string_view::npos &&
-            std::ranges::none_of(chunks(line, " :").front(),
-                                 [](char c) { return c < 'A' || c > '_'; }));
-}
-
-std::vector<Square> squares_on(std::string_view line, const Board& board) {
-    std::vector<Square> squares;
-    if (!line.starts_with('{')) {
-        for (const std::string_view part : chunks(line, ">")) {
-            const std::string_view names =
-                part.ends_with('-') ? part.substr(0, part.size() - 1) : part;
-            std::ranges::copy(parse_squares(names, board), std::back_inserter(squares));
-        }
-        return squares;
-    }
-    const nlohmann::json record = nlohmann::json::parse(line);
-    for (const auto& name : record.at("moves"))
-        squares.push_back(parse_square(name.get<std::string>(), board));
-    return squares;
+           line == "TOUR_SECTION" || is_heading;
 }
 
 }  // namespace
 
-void read_named_tours(LineReader& source, const Board& board,
-                      const std::function<bool(const SquareList&)>& each) {
-    SquareList tour{.rows = board.rows(),
-                    .cols = board.cols(),
-                    .squares = {},
-                    .holes = {},
-                    .pairs_from = {},
-                    .piece = {}};
-    const auto hand_on = [&] {
-        const bool goes_on = tour.squares.empty() || each(tour);
-        tour.squares.clear();
-        return goes_on;
-    };
-    while (const std::optional<std::string_view> text = source.next()) {
-        const std::string_view line = trimmed(*text);
-        std::vector<Square> squares;
-        try {
-            if (line.find_first_not_of(" :") != std::string_view::npos && !parts_tours(line))
-                squares = squares_on(line, board);
-        } catch (const std::exception& error) {
-            source.fail(source.line(), error.what());
+void NamedTours::add(std::string_view line) {
+    std::vector<Square> squares;
+    try {
+        for (std::string_view names : chunks(parts_tours(trimmed(line)) ? "" : line, ">")) {
+            if (names.ends_with('-')) names.remove_suffix(1);
+            std::ranges::copy(parse_squares(names, *board_), std::back_inserter(squares));
         }
-        if ((squares.size() != 1 || board.squares() == 1) && !hand_on()) return;
-        if (tour.squares.empty()) tour.line = source.line();
-        tour.squares.insert(tour.squares.end(), squares.begin(), squares.end());
-        if (std::ssize(tour.squares) > Board::max_area)
-            source.fail(source.line(), "the list is longer than any tour");
-        if (squares.size() > 1 && !hand_on()) return;
+    } catch (const Error& error) {
+        source_.fail(source_.line(), error.what());
     }
-    hand_on();
+    if (squares.size() != 1 || board_->squares() == 1) end();
+    if (tour_.squares.empty()) tour_.line = source_.line();
+    tour_.squares.insert(tour_.squares.end(), squares.begin(), squares.end());
+    if (std::ssize(tour_.squares) > Board::max_area)
+        source_.fail(source_.line(), "the list is longer than any tour");
+    if (squares.size() > 1) end();
+}
+
+void NamedTours::end() {
+    if (tour_.squares.empty()) return;
+    tour_.rows = board_->rows();
+    tour_.cols = board_->cols();
+    each_(tour_);
+    tour_.squares.clear();
 }
 
 }  // namespace ktour

@@ -6,9 +6,22 @@
 
 namespace ktour {
 
-/// A tour is a line, a `jsonl` record, or a run of lines of one name each, as in TSPLIB. Stops when
-/// `each` returns false.
-void read_named_tours(LineReader& source, const Board& board,
-                      const std::function<bool(const SquareList&)>& each);
+/// A tour is a line, or a run of lines of one name each, as in TSPLIB.
+class NamedTours {
+public:
+    /// `add` needs a board.
+    NamedTours(const LineReader& source, const std::optional<Board>& board,
+               std::function<void(const SquareList&)> each)
+        : source_(source), board_(board), each_(std::move(each)) {}
+
+    void add(std::string_view line);
+    void end();
+
+private:
+    const LineReader& source_;
+    const std::optional<Board>& board_;
+    std::function<void(const SquareList&)> each_;
+    SquareList tour_;
+};
 
 }  // namespace ktour

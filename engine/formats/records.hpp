@@ -1,4 +1,4 @@
-// Reads the formats that give a whole tour, and its board, on one line: `csv` and `jsonl`.
+// Reads a `csv` listing, which gives a whole tour on each line.
 #pragma once
 
 #include <optional>
@@ -16,11 +16,5 @@ namespace ktour {
 
 /// Reads a row under that header. Throws Error if it does not fit.
 void read_csv_row(Tokens tokens, BoardSize size, const LineReader& source, StepGrid& numbering);
-
-/// Whether the line claims to be a `jsonl` record.
-[[nodiscard]] bool is_json_record(std::string_view line);
-
-/// Reads such a line, with its keys in any order. Throws Error if it is incomplete.
-void read_json_record(Tokens tokens, const LineReader& source, SquareList& route);
 
 }  // namespace ktour

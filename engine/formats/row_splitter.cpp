@@ -21,6 +21,16 @@ bool is_comma_pairs(Tokens tokens) {
     return numbers >= 4 && numbers % 2 == 0;
 }
 
+// "[28][15][ 6]": brackets around each cell.
+bool is_bracketed_cells(Tokens tokens) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if ((tokens[i].kind == open) != (i % 3 == 0) || (tokens[i].kind == close) != (i % 3 == 2) ||
+            tokens[i].after_comma)
+            return false;
+    }
+    return tokens.size() >= 6;
+}
+
 // In "1 2; 3 4" a semicolon ends a row, but in "1;2;3;4" only a cell.
 bool semicolons_end_rows(Tokens tokens) {
     int numbers = 0;
@@ -44,8 +54,10 @@ void RowSplitter::split(const TourLine& line) {
             if (token.kind == number) add_cell(token);
             if (token.after_comma) end_row();
         }
-    } else if (line.flat && depth_ == 0) {
-        for (const Token& token : line.data) add_cell(token);
+    } else if (depth_ == 0 && (line.flat || is_bracketed_cells(line.data))) {
+        for (const Token& token : line.data) {
+            if (token.kind != open && token.kind != close) add_cell(token);
+        }
     } else {
         split_structured(line.data);
     }
@@ -57,8 +69,10 @@ void RowSplitter::split_structured(Tokens tokens) {
     const bool semicolon_rows = semicolons_end_rows(tokens);
     for (const Token& token : tokens) {
         if (token.kind == open) {
-            // What stands before a bracket is a move number or a dash, unless there is more of it.
-            if (cells_.size() - row_begin_ <= 1) cells_.resize(row_begin_);
+            // What stands before a bracket is a move number and a dash, unless there is more of it.
+            const std::size_t before = cells_.size() - row_begin_;
+            if (before <= 1 || (before == 2 && cells_.back() == StepGrid::unvisited))
+                cells_.resize(row_begin_);
             end_row();
             depth_ = std::min(depth_ + 1, max_depth);
             written_as_pairs_ = written_as_pairs_ || token.text == "(";

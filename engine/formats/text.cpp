@@ -1,9 +1,9 @@
 #include "formats/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <climits>
 #include <cmath>
@@ -26,40 +26,20 @@ constexpr int held_at_int_max(std::int64_t value) {
 
 std::optional<char32_t> take_character(std::string_view& text) {
     if (text.empty()) return std::nullopt;
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) {
-        text.remove_prefix(1);
-        return lead;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return std::nullopt;
-    char32_t value = lead & (0x7FU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((byte & 0xC0) != 0x80) return std::nullopt;
-        value = value << 6 | (byte & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
-    const bool is_surrogate = value >= 0xD800 && value < 0xE000;
-    if (value < smallest[length] || value > 0x10FFFF || is_surrogate) return std::nullopt;
+    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+    std::int32_t length = 0;
+    UChar32 character = 0;
+    U8_NEXT(bytes, length, size, character);
+    if (character < 0) return std::nullopt;
     text.remove_prefix(length);
-    return value;
-}
-
-void append_utf8(char32_t character, std::string& out) {
-    if (character < 0x80) {
-        out += static_cast<char>(character);
-        return;
-    }
-    const int trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    out += static_cast<char>((0xFF80U >> trailing) | (character >> (6 * trailing)));
-    for (int i = trailing - 1; i >= 0; --i) {
-        out += static_cast<char>(0x80 | ((character >> (6 * i)) & 0x3F));
-    }
+    return character;
 }
 
 std::string printable(std::string_view user_text) {
     std::string out;
     while (!user_text.empty()) {
+        const std::string_view rest = user_text;
         const std::optional<char32_t> character = take_character(user_text);
         if (!character) {
             out += fmt::format("\\x{:02x}", static_cast<unsigned char>(user_text.front()));
@@ -71,7 +51,7 @@ std::string printable(std::string_view user_text) {
         } else if (is_unsafe_beyond_ascii(*character)) {
             out += fmt::format("\\u{:04x}", std::uint32_t{*character});
         } else {
-            append_utf8(*character, out);
+            out += rest.substr(0, rest.size() - user_text.size());
         }
     }
     return out;

@@ -13,8 +13,6 @@ namespace ktour {
 /// Removes the first character of `text` and returns it, unless it is not valid UTF-8.
 [[nodiscard]] std::optional<char32_t> take_character(std::string_view& text);
 
-void append_utf8(char32_t character, std::string& out);
-
 /// Without the spaces and tabs at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 

@@ -149,8 +149,33 @@ private:
             token.file = file;
             return;
         }
-        Token& token = add(TokenKind::word, word_end(at_) - at_);
-        token.kind = classify(token.text, token);
+        const std::string_view word = line_.substr(at_, word_end(at_) - at_);
+        if (word == "vec!") {
+            at_ += word.size();
+        } else if (!read_run(word)) {
+            Token& token = add(TokenKind::word, word.size());
+            token.kind = classify(token.text, token);
+        }
+    }
+
+    /// Chess names with nothing between them.
+    bool read_run(std::string_view word) {
+        const auto is_name_at = [&](std::size_t at) {
+            return at + 1 < word.size() && is_letter(word[at]) && is_digit(word[at + 1]);
+        };
+        std::vector<std::size_t> starts;
+        for (std::size_t at = 0; at < word.size(); ++at) {
+            if (is_name_at(at)) starts.push_back(at);
+            if (starts.empty() || !(is_name_at(at) || is_digit(word[at]))) return false;
+        }
+        if (starts.size() < 2) return false;
+        starts.push_back(word.size());
+        for (std::size_t name = 0; name + 1 < starts.size(); ++name) {
+            Token& token = add(TokenKind::square, starts[name + 1] - starts[name]);
+            token.starts_run = name == 0;
+            read_square(token.text, token);
+        }
+        return true;
     }
 
     // Dashes join two things, draw an arrow, or stand in a cell as a mark or a minus sign.

@@ -24,6 +24,8 @@ enum class TokenKind : std::uint8_t {
 struct Token {
     TokenKind kind = TokenKind::empty;
     bool after_comma = false;
+    /// Whether it is the first of names that touch, as in "e4f2".
+    bool starts_run = false;
     int value = 0;  ///< a number, or a square's rank
     int file = 0;   ///< a square's column
     std::string_view text;

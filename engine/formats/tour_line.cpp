@@ -64,6 +64,8 @@ TourLine wordless_line(Tokens tokens, const Census& census) {
     const bool is_size = tokens.size() == 3 && census[number] == 2 && tokens[1].kind == mark &&
                          to_lower(tokens[1].text[0]) == 'x';
     if (is_size) return {LineKind::size, tokens};
+    if (tokens.size() == 2 && census[number] == 1 && tokens[1].kind == colon)
+        return {LineKind::text};
     const int brackets = census[open] + census[close];
     if (census[number] + census[hole] + census[mark] + brackets == 0) return {LineKind::blank};
     return {LineKind::numbers, tokens, false, brackets + census[semicolon] + census[colon] == 0};
@@ -90,7 +92,13 @@ TourLine worded_line(Tokens tokens, const Census& census) {
     const auto joiners = std::ranges::count_if(tokens, is_joiner);
     if (joiners == census[word] && census[square] > 1) return {LineKind::squares, tokens};
     if (const TourLine titled = titled_line(tokens); titled.kind != LineKind::text) return titled;
+    const auto kinds_end_with = [&](std::initializer_list<TokenKind> kinds) {
+        return tokens.size() > kinds.size() &&
+               std::ranges::equal(tokens.last(kinds.size()), kinds, {}, &Token::kind);
+    };
     const int values = census.values();
+    if (values < many && kinds_end_with({open, number, number, close}))
+        return {LineKind::worded_pair, tokens.last(4)};
     const Tokens stray(std::ranges::find_if(tokens, is_word), 1);
     if (values >= many && values > 2 * census[word]) return {LineKind::damaged, stray};
     const bool doubtful =

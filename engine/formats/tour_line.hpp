@@ -9,13 +9,13 @@ namespace ktour {
 
 enum class LineKind {
     blank,
-    rule,     ///< a border or an underline
-    comment,  ///< may stand inside a tour
-    text,     ///< a title or a row of letters: it ends the tour before it
-    size,     ///< "5 x 6": a title, unless it continues a grid of three columns
-    numbers,  ///< rows of a grid, or pairs
-    squares,  ///< chess names
-    damaged,  ///< too like part of a tour to be skipped, yet not readable
+    comment,      ///< may stand inside a tour
+    text,         ///< a title or a row of letters: it ends the tour before it
+    size,         ///< "5 x 6": a title, unless it continues a grid of three columns
+    numbers,      ///< rows of a grid, or pairs
+    squares,      ///< chess names
+    worded_pair,  ///< "Move to (1, 4)"
+    damaged,      ///< too like part of a tour to be skipped, yet not readable
 };
 
 struct TourLine {

@@ -3,7 +3,7 @@
 // would cost several times as much as finding the tour.
 #include "formats/tour_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -177,9 +177,7 @@ std::string record_head(const Problem& problem) {
                                 {"rows", board.rows()},
                                 {"cols", board.cols()},
                                 {"holes", nlohmann::json::array()}};
-    for (const Square square : reading_order(board)) {
-        if (board.is_hole(square)) json["holes"].push_back(square_name(square, board));
-    }
+    for (const Square hole : holes_of(board)) json["holes"].push_back(square_name(hole, board));
     if (const std::optional<Piece> leap = single_leap(piece); leap && !board.graph())
         json["piece"] = {leap->a, leap->b};
     if (!single_leap(piece)) json["compound"] = compound_name(piece);

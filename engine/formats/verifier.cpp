@@ -2,13 +2,14 @@
 // the tour is over. Only that one tour is ever held.
 #include "ktour/tours.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "formats/drawing.hpp"
 #include "formats/grid_block.hpp"
+#include "formats/json_tours.hpp"
 #include "formats/judge.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/move_list.hpp"
@@ -21,6 +22,10 @@
 namespace ktour {
 namespace {
 
+constexpr std::string_view known_layouts =
+    "a tour is a grid of step numbers, a list of squares such as a1 b3 or (0,0) (1,2), or with "
+    "--board a list of the squares' numbers along the rows";
+
 class Verifier {
 public:
     Verifier(LineReader& source, const VerifyOptions& options,
@@ -30,7 +35,8 @@ public:
           each_(each),
           judge_(options),
           grid_(source),
-          moves_(source) {}
+          moves_(source),
+          named_(source, options.board, [this](const SquareList& tour) { report(judge_(tour)); }) {}
 
     void run() {
         bool has_text = false;
@@ -38,27 +44,33 @@ public:
             const std::optional<std::string_view> line = source_.next();
             if (!line) break;
             has_text = has_text || !trimmed(*line).empty();
-            read_line(*line);
+            if (read_json(*line)) continue;
+            is_named() ? named_.add(*line) : read_line(*line);
         }
         if (stopped_) return;
         end_tour();
+        named_.end();
         if (!has_text) source_.fail("the file is empty");
         if (!found_) {
-            source_.fail("no tour found: expected a grid of step numbers or a list of squares");
+            source_.fail(
+                fmt::format("no tour found: {}",
+                            is_named() ? "expected the names of one on each line" : known_layouts));
         }
     }
 
 private:
     void read_line(std::string_view text) {
         if (is_rule(text)) {
+            grid_.add_rule(text);
             gap_ = std::max(gap_, Gap::rule);
             return;
         }
         if (!tokenise(text, tokens_)) fail("the line is too long for any tour");
-        if (read_record(text)) return;
+        if (read_header()) return;
         const TourLine line = classify_line(tokens_);
         if (line.kind == LineKind::blank || line.kind == LineKind::comment) {
             gap_ = Gap::blank;
+            grid_.add_blank();
         } else if (line.kind == LineKind::damaged ||
                    (line.kind == LineKind::text &&
                     (continues_grid(line) || continues_moves(line)))) {
@@ -67,6 +79,11 @@ private:
         } else if (line.kind == LineKind::text ||
                    (line.kind == LineKind::size && !continues_grid(line))) {
             end_tour();
+            grid_.add_title(tokens_);
+            has_titles_ = true;
+        } else if (line.kind == LineKind::worded_pair) {
+            squares_ = {{line.data[1].value, line.data[2].value}};
+            add_squares(Notation::worded_pairs);
         } else if (csv_board_ && line.kind == LineKind::numbers) {
             read_csv_row(tokens_, *csv_board_, source_, csv_row_);
             report(judge_(csv_row_));
@@ -87,14 +104,22 @@ private:
                starts_with_square(tokens_);
     }
 
-    bool read_record(std::string_view text) {
-        if (is_json_record(text)) {
-            end_tour();
-            if (stopped_) return true;
-            read_json_record(tokens_, source_, json_route_);
-            report(judge_(json_route_));
-            return true;
-        }
+    [[nodiscard]] bool is_named() const { return options_.board && !is_rectangle(*options_.board); }
+
+    // A brace on a line of its own opens a record or a C array, and the next line says which.
+    bool read_json(std::string_view text) {
+        const bool after_brace = std::exchange(after_brace_, trimmed(text) == "{");
+        if (after_brace_) return is_named();
+        if (!after_brace && !trimmed(text).starts_with('{')) return false;
+        std::string start = (after_brace ? "{" : "") + std::string(text);
+        if (!starts_json_object(start)) return false;
+        end_tour();
+        const auto judge = [this](const SquareList& tour) { return report(judge_(tour)); };
+        if (!stopped_) read_json_tours(std::move(start), source_, options_.board, judge);
+        return true;
+    }
+
+    bool read_header() {
         const std::optional<BoardSize> header = read_csv_header(tokens_);
         if (!header) return false;
         end_tour();
@@ -106,7 +131,11 @@ private:
         squares_.clear();
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const Token& token = tokens[i];
-            if (token.kind == TokenKind::square) squares_.push_back({token.value, token.file});
+            // "e4f2 f2d1" is one move after another, each from where the last one ended.
+            const bool repeats = token.starts_run && !squares_.empty() &&
+                                 squares_.back() == Square{token.value, token.file};
+            if (token.kind == TokenKind::square && !repeats)
+                squares_.push_back({token.value, token.file});
             // A number stands beside the square that it numbers; more are a damaged grid.
             if (i > 1 && std::ranges::count(tokens.subspan(i - 2, 3), TokenKind::number,
                                             &Token::kind) == 3) {
@@ -134,7 +163,7 @@ private:
             end_moves();
             const Gap gap = std::exchange(gap_, Gap::none);
             const Gap before = row.starts_list ? Gap::blank : gap;
-            if (grid_.is_ended_by(splitter_.cells(row), before)) end_grid();
+            if (grid_.is_ended_by(splitter_.cells(row), before, options_.board)) end_grid(true);
             grid_.add(splitter_.cells(row), before);
         }
     }
@@ -153,26 +182,37 @@ private:
         end_moves();
     }
 
-    void end_grid() {
+    /// Tries each layout of numbers in turn. "Not a tour" is said only of what one of them
+    /// explains.
+    void end_grid(bool next_follows = false) {
         if (grid_.empty()) return;
-        if (const std::vector<Square> pairs = grid_.pairs(); !pairs.empty()) {
+        if (const std::vector<Square> pairs = grid_.as_pairs(); !pairs.empty()) {
             moves_.add(pairs, Notation::pairs, grid_.line());
             end_moves();
-        } else if (!grid_.is_stray()) {
-            report(judge_(grid_.numbering(options_.board)));
+        } else if (const std::optional<SquareList> list = grid_.as_square_numbers(options_.board)) {
+            report(judge_(*list));
+        } else if (!grid_.is_stray(has_titles_)) {
+            const StepGrid& numbering = grid_.as_numbering(options_.board, next_follows);
+            const Verdict& verdict = judge_(numbering);
+            if (!verdict.is_tour && !is_plainly_a_numbering(numbering, options_.board))
+                source_.fail(
+                    grid_.line(),
+                    fmt::format("these numbers are in no layout that is known: {}", known_layouts));
+            report(verdict);
         }
         grid_.clear();
     }
 
     void end_moves() {
-        if (moves_.empty()) return;
-        report(judge_(moves_.route(options_.board)));
+        if (!moves_.empty() && !moves_.is_stray()) report(judge_(moves_.route(options_.board)));
         moves_.clear();
     }
 
-    void report(const Verdict& verdict) {
+    /// Whether more is wanted.
+    bool report(const Verdict& verdict) {
         found_ = true;
         stopped_ = stopped_ || !each_(verdict);
+        return !stopped_;
     }
 
     [[noreturn]] void fail(std::string_view cause) const { source_.fail(source_.line(), cause); }
@@ -184,16 +224,18 @@ private:
     // At most one of these two holds anything.
     GridBlock grid_;
     MoveList moves_;
+    NamedTours named_;
     RowSplitter splitter_;
     Gap gap_ = Gap::none;
     std::optional<BoardSize> csv_board_;
+    bool after_brace_ = false;
+    bool has_titles_ = false;
     bool found_ = false;
     bool stopped_ = false;
     // Kept from line to line only for their storage.
     std::vector<Token> tokens_;
     std::vector<Square> squares_;
     StepGrid csv_row_;
-    SquareList json_route_;
 };
 
 }  // namespace
@@ -201,15 +243,7 @@ private:
 void verify_tours(std::istream& in, std::string_view name, const VerifyOptions& options,
                   const std::function<bool(const Verdict&)>& each) {
     LineReader source(in, name);
-    if (!options.board || is_rectangle(*options.board))
-        return Verifier(source, options, each).run();
-    Judge judge(options);
-    bool found = false;
-    read_named_tours(source, *options.board, [&](const SquareList& tour) {
-        found = true;
-        return each(judge(tour));
-    });
-    if (!found) source.fail("no tour found: expected a list of names on each line");
+    Verifier(source, options, each).run();
 }
 
 std::string verdicts_svg(std::span<const Verdict> verdicts) {

@@ -1,9 +1,4 @@
-// The file of a base, format 1, in little-endian 64-bit words:
-//
-//     "ktour base 1\n" and three zero bytes, the identity, the number of shelves
-//     for each shelf its length in bytes and its XXH3
-//     the XXH3 of all of the above
-//     the blocks of each shelf in turn
+// docs/formats.md describes the file of a base.
 #include "halves/base.hpp"
 
 #include <numeric>

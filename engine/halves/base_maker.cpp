@@ -38,6 +38,7 @@ void BaseMaker::prepare(const std::optional<BaseState>& saved, const Sweep::Sour
     if (!context_.files.shared) options.wanted = wanted_;
     plan_.emplace(half_.order, LegRange{0, half_.base, resumes ? saved->touched : max_slots},
                   options, context_.memory.budget(), context_.memory.arena(), context_.halt);
+    context_.memory.make_way_for(plan_->plan());
     sweep_ =
         std::make_unique<Sweep>(plan_->plan(), context_.memory, context_.halt, context_.stopping);
     // A smaller budget than the last run's may have needed other legs.

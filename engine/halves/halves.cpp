@@ -1,6 +1,6 @@
 #include "halves/halves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ktour {
 namespace {
@@ -146,6 +146,7 @@ void Halves::sweep_half(Side side, const Pattern& pattern, double share) {
                             context_.memory.budget(), context_.memory.arena(), halt);
     options = {};
     touched = fitted.touched();
+    context_.memory.make_way_for(fitted.plan());
     Sweep sweep(fitted.plan(), context_.memory, halt, Stopping::at_once);
     sweep.start([&](Layer& first) {
         const auto enter = [&](BlockHeader header, std::span<const std::byte> counters) {

@@ -1,6 +1,6 @@
 #include "halves/slices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <queue>
 #include <set>

@@ -1,6 +1,6 @@
 #include "problem/automorphisms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <mutex>

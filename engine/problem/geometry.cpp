@@ -43,6 +43,16 @@ std::vector<SquareMap> box_motions(const Board& board) {
 
 }  // namespace
 
+std::vector<Square> holes_of(const Board& board) {
+    std::vector<Square> holes;
+    for (int row = 0; row < board.rows() && board.has_holes(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) {
+            if (board.is_hole({row, col})) holes.push_back({row, col});
+        }
+    }
+    return holes;
+}
+
 std::optional<Piece> single_leap(const Compound& piece) {
     if (piece.leaps.size() != 1 || !piece.rides.empty()) return {};
     return piece.leaps.front();

@@ -16,6 +16,9 @@ namespace ktour {
     return is_rectangle(board) && board.surface() == Surface::plane;
 }
 
+/// In reading order.
+[[nodiscard]] std::vector<Square> holes_of(const Board& board);
+
 /// The piece's one leap, if it has no other move.
 [[nodiscard]] std::optional<Piece> single_leap(const Compound& piece);
 

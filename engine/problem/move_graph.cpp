@@ -1,6 +1,6 @@
 #include "problem/move_graph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "problem/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

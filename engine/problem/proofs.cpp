@@ -1,6 +1,6 @@
 #include "problem/proofs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <map>

@@ -1,6 +1,6 @@
 // The symmetries of a move graph: the flips of its rectangle, the motions of a surface or a box, or
 // the automorphisms of a graph.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "run/machine.hpp"
 
 #include <linux/magic.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -113,6 +114,12 @@ Bytes available_memory(const fs::path& root) {
 }
 
 Bytes default_memory() { return available_memory() / 5 * 4; }
+
+void return_free_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
 
 bool is_in_memory(const fs::path& folder) {
     struct statfs system{};

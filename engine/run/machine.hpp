@@ -21,6 +21,9 @@ namespace ktour {
 /// The processor time that all threads of this process have used, in seconds.
 [[nodiscard]] double cpu_seconds();
 
+/// Hands what the allocator holds unused back to the system.
+void return_free_memory();
+
 }  // namespace ktour
 
 #if defined(__x86_64__)

@@ -2,15 +2,19 @@
 //
 // Fragments do not know their step numbers, so clues could only filter that search. Here the
 // numbered stretches grow from the clues. A step can lie only on a free square at the right
-// distance from the placed steps on both sides of it, and every free square needs a step.
+// distance from the placed steps on both sides of it, over free squares, and every free square
+// needs a step.
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <span>
 #include <vector>
 
+#include "ktour/ktour.hpp"
 #include "search/fragments.hpp"
 #include "search/root_cases.hpp"
+#include "search/spread.hpp"
 
 namespace ktour {
 
@@ -36,10 +40,13 @@ public:
         std::vector<Squares> domains;
     };
 
-    explicit ClueRules(const Instance& instance)
+    /// Numbering 1 measures distances on the empty board.
+    ClueRules(const Instance& instance, Numbering numbering)
         : moves_(*instance.graph),
           instance_(instance),
           closed_(instance.closure == Closure::closed),
+          follows_paths_(numbering != Numbering::first),
+          spread_(moves_),
           walks_(static_cast<std::size_t>(moves_.size) * (longest_walk + 1)) {
         for (SquareId square = 0; square < moves_.size; ++square) {
             walks_[square] = Squares::of(square);
@@ -129,9 +136,13 @@ private:
             const int step = steps.pop();
             for (const int direction : {-1, 1}) {
                 int length = 0;
+                Squares before = Squares::of(node.square_of[step]);
                 for (int s = beside(step, direction); is_missing(s, node);
                      s = beside(s, direction)) {
-                    domains[s] &= walk(node.square_of[step], ++length);
+                    ++length;
+                    const bool follows = follows_paths_ && length <= Spread<Words>::useful_moves;
+                    before = domains[s] &=
+                        follows ? spread_(before) : walk(node.square_of[step], length);
                 }
                 tips |= Squares::of(node.square_of[step]).only_if(length > 0);
             }
@@ -173,6 +184,27 @@ private:
         return true;
     }
 
+    /// A gap with little room fails soonest, and once filled it narrows the others.
+    [[nodiscard]] int step_in_tightest_gap(const Node& node,
+                                           const std::vector<Squares>& domains) const {
+        int best = node.step;
+        std::int64_t least = INT64_MAX;
+        for (Squares steps = node.placed; steps;) {
+            const int step = steps.pop();
+            for (const int direction : {-1, 1}) {
+                const int first = beside(step, direction);
+                if (!is_missing(first, node)) continue;
+                int room = 0;
+                for (int s = first; is_missing(s, node); s = beside(s, direction))
+                    room += domains[s].count();
+                const std::int64_t options = domains[first].count();
+                const std::int64_t score = room * options * options;
+                if (score < least) std::tie(least, best) = std::pair(score, first);
+            }
+        }
+        return best;
+    }
+
     /// Picks the step to place next: one that some square depends on, or else the most confined
     /// one beside a placed step. False if a step or a square is left with nothing.
     bool pick_step(Node& node, const std::vector<Squares>& domains) const {
@@ -191,6 +223,7 @@ private:
             node.step = step;
         }
         if (fewest == 0 || (node.free - once)) return false;
+        if (follows_paths_ && fewest > 1) node.step = step_in_tightest_gap(node, domains);
         node.options = domains[node.step];
         if (const Squares dependent = node.free - twice) {
             node.options = Squares::of(dependent.lowest());
@@ -221,6 +254,8 @@ private:
     MoveTable<Words> moves_;
     Instance instance_;
     bool closed_;
+    bool follows_paths_;
+    Spread<Words> spread_;
     std::vector<Squares> walks_;
 };
 

@@ -1,6 +1,6 @@
 #include "search/tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "search/clue_rules.hpp"
 #include "search/first_tour.hpp"
@@ -14,8 +14,8 @@ namespace {
 template <class Rules, class CursorType = RuleCursor<Rules>>
 class RuleTree final : public Tree {
 public:
-    RuleTree(const Instance& instance, std::vector<RootCase> roots, CpuPath cpu)
-        : parts_{Rules(instance), std::move(roots), instance.graph->size(), cpu} {}
+    RuleTree(Rules rules, SquareId squares, std::vector<RootCase> roots, CpuPath cpu)
+        : parts_{std::move(rules), std::move(roots), squares, cpu} {}
 
     [[nodiscard]] const std::vector<RootCase>& roots() const override { return parts_.roots; }
 
@@ -77,21 +77,21 @@ bool has_endings(const Instance& instance, TreeKind kind) {
 }
 
 std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
-                                std::vector<RootCase> roots, CpuPath cpu) {
+                                std::vector<RootCase> roots, CpuPath cpu, Numbering numbering) {
     constexpr int widest = max_search_squares / 64;
     const int words = (instance.graph->size() + 63) / 64;
-    const auto make = [&]<class Rules, class CursorType = RuleCursor<Rules>>() {
-        return std::unique_ptr<Tree>(
-            std::make_unique<RuleTree<Rules, CursorType>>(instance, std::move(roots), cpu));
+    const auto make = [&]<class Rules, class CursorType = RuleCursor<Rules>>(auto... more) {
+        return std::unique_ptr<Tree>(std::make_unique<RuleTree<Rules, CursorType>>(
+            Rules(instance, more...), instance.graph->size(), std::move(roots), cpu));
     };
     if (kind == TreeKind::naive) {
         if (words == 1) return make.operator()<NaiveRules<1>>();
         return make.operator()<NaiveRules<widest>>();
     }
     if (instance.shape == Shape::numberings) {
-        if (words == 1) return make.operator()<ClueRules<1>>();
-        if (words <= 4) return make.operator()<ClueRules<4>>();
-        return make.operator()<ClueRules<widest>>();
+        if (words == 1) return make.operator()<ClueRules<1>>(numbering);
+        if (words <= 4) return make.operator()<ClueRules<4>>(numbering);
+        return make.operator()<ClueRules<widest>>(numbering);
     }
     if (!suits_fragment_rules(instance)) {
         // The hub is a vertex too.

@@ -90,6 +90,7 @@ void check_searchable(const Instance& instance);
 /// The board must be searchable.
 [[nodiscard]] std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
                                               std::vector<RootCase> roots,
-                                              CpuPath cpu = CpuPath::portable);
+                                              CpuPath cpu = CpuPath::portable,
+                                              Numbering numbering = Numbering::latest);
 
 }  // namespace ktour

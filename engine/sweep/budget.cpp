@@ -1,6 +1,6 @@
 #include "sweep/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -51,6 +51,7 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     const double usable = std::max(0.0, memory - overhead(memory, limits.threads) - size.plan);
     SweepBudget budget;
     budget.usable = static_cast<Bytes>(usable);
+    budget.plan = static_cast<Bytes>(std::min(size.plan, memory));
 
     const double waste = std::min(waste_of_budget * usable, waste_of_layer * size.largest_layer);
     const double wanted_bins = std::min(

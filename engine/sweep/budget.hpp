@@ -17,6 +17,8 @@ struct SweepLimits {
 struct SweepBudget {
     /// For the layers and the workspace together.
     Bytes usable = 0;
+    /// What was left out of that for the plan.
+    Bytes plan = 0;
     /// Beyond this the workspace would crowd out the layers, and grows only for a single bin.
     Bytes most_workspace = 0;
     Bytes page_size = 0;

@@ -1,9 +1,10 @@
 #include "sweep/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace ktour {
 
@@ -11,6 +12,20 @@ SweepMemory::SweepMemory(const SweepBudget& budget, const SweepLimits& limits, A
     : budget_(budget),
       arena_(arena),
       store_(budget.most_stored, budget.page_size, budget.all_bins, limits.scratch) {}
+
+void SweepMemory::make_way_for(const SweepPlan& plan) {
+    const auto size = static_cast<Bytes>(plan.size().plan);
+    if (size <= budget_.plan) return;
+    const Bytes more = size - std::exchange(budget_.plan, size);
+    if (more + store_.floor() + workspace_.bytes().size() > budget_.usable) {
+        throw OutOfReach(fmt::format(
+            "the sweep's plan takes {} of memory, which leaves too little of the budget",
+            size_text(static_cast<double>(size))));
+    }
+    budget_.usable -= more;
+    budget_.most_workspace = std::min(budget_.most_workspace, budget_.usable - store_.floor());
+    store_.shrink(budget_.usable - workspace_.bytes().size(), {resting.begin(), resting.end()});
+}
 
 bool SweepMemory::work_through(std::span<const BinNeeds> items, std::vector<Bin*> bins,
                                const Work& work) {

@@ -28,6 +28,10 @@ public:
     /// Bins that stay in the store while others are worked on. Their owner adds and removes them.
     std::set<Bin*> resting;
 
+    /// For a plan made since, which may be larger than the budget foresaw. No layers but the
+    /// resting ones may be in use. Throws OutOfReach if it leaves no room.
+    void make_way_for(const SweepPlan& plan);
+
     /// Does one item in a buffer that has the room it needs. False means stop.
     using Work = std::function<bool(std::size_t item, int worker, std::byte* buffer)>;
 

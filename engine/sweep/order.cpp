@@ -160,6 +160,7 @@ SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const H
     best.cost = too_wide;
     const auto consider = [&](const SquareOrder& squares) {
         SweepOrder order = make_order(graph, moves, squares, halt);
+        if (order.cost.frontier >= max_slots - 1) return;
         if (order.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(order);
     };
     for (int kind = 0; kind < square_order_kinds; ++kind) {

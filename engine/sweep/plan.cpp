@@ -55,6 +55,8 @@ SweepPlan::SweepPlan(Legs legs, PlanOptions options, Arena& arena, const Halt& h
     }
     go_backwards(options_.to_run, context);
     forecast();
+    // The passes free much that the layers, which map their own pages, could not reuse.
+    if (held_ > most_spare / 4) return_free_memory();
 }
 
 void SweepPlan::pass_legs(std::size_t legs, const PassContext& context) {

@@ -1,5 +1,5 @@
 // A strip's recurrence: its table is counted until the terms confirm a rule.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "table/strip_count.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

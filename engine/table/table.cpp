@@ -1,5 +1,5 @@
 // A table from start to end: its boards in order, each by a proof, by a strip's sweep or by itself.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

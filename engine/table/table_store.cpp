@@ -1,6 +1,6 @@
 #include "table/table_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "count/sweep_method.hpp"
 #include "run/digest.hpp"

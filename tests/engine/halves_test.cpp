@@ -97,7 +97,7 @@ TEST(Halves, AgreeWithTheSweepAndTheSearchOnRandomBoards) {
         ++by_symmetries[{cut->mirror.has_value(), cut->flip.has_value()}];
 
         // Any square of the cut will do to slice on, however late the halves finish it.
-        const MoveGraph graph(problem.board, problem.piece);
+        const MoveGraph graph(problem);
         const Vertex vertex = cut->vertices[random.below(cut->vertices.size())];
         job.options.slice_on.emplace();
         if (vertex < graph.size()) job.options.slice_on->push_back(graph.place(vertex));

@@ -110,6 +110,7 @@ TEST(Shard, StoredRecordsOfEveryFormatMergeWithNewOnes) {
                                     {"format-2/search.shards", 6'637'920},
                                     {"format-2/closed.shards", 1'067'638},
                                     {"format-2/sweep.shards", 1'067'638},
+                                    {"format-2/king.shards", 2'519'898},
                                     {"format-2/halves.shards", 1'067'638}}) {
         std::vector<ShardRecord> records = records_in(read_file(KTOUR_DATA "/" + name));
         const Merged so_far = merge(records);

@@ -1,5 +1,5 @@
 add_executable(formats_tests
-  board_reader_test.cpp notation_test.cpp tour_writer_test.cpp verifier_test.cpp)
+  board_reader_test.cpp graph_reader_test.cpp layouts_test.cpp notation_test.cpp tour_writer_test.cpp verifier_test.cpp)
 ktour_compiler_settings(formats_tests)
 target_compile_options(formats_tests PRIVATE -O0)
 target_link_libraries(formats_tests PRIVATE ktour_internal GTest::gtest_main)

@@ -121,7 +121,7 @@ TEST(BoardReader, RefusesWhatItCouldMisread) {
     EXPECT_TRUE(mentions(why("just words\n"), "no board found"));
     EXPECT_TRUE(mentions(why("###\n###\n"), "no squares"));
     EXPECT_TRUE(mentions(why(". . oops . .\n. . . . .\n"), "line 1: this looks like a row"));
-    EXPECT_TRUE(mentions(why("..S..\n.....\n"), "line 1: this looks like a row"));
+    EXPECT_TRUE(mentions(why("..Q..\n.....\n"), "line 1: this looks like a row"));
     EXPECT_TRUE(mentions(why(". . . .\n. .. .\n"), "line 2"));
     EXPECT_TRUE(mentions(why(". . . .\n. ... .\n"), "line 2: '...'"));
     EXPECT_TRUE(mentions(why("..12..\n......\n"), "digits that touch"));

@@ -19,7 +19,7 @@ target_link_libraries(ktour_formats_fuzzed PUBLIC ktour PRIVATE fmt::fmt)
 target_compile_options(ktour_formats_fuzzed PUBLIC -fsanitize=fuzzer-no-link,address,undefined
                        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -UNDEBUG)
 
-foreach(reader board notation verifier)
+foreach(reader board graph notation verifier)
   add_executable(fuzz_${reader} fuzz_${reader}.cpp)
   ktour_compiler_settings(fuzz_${reader})
   target_link_libraries(fuzz_${reader} PRIVATE ktour_formats_fuzzed)

@@ -124,12 +124,27 @@ Tours list_by(const Problem& problem, const Options& options, const Tuning& tuni
     return tours;
 }
 
+std::set<Move> moves_of(const Problem& problem, const std::vector<Square>& tour) {
+    std::set<Move> moves;
+    for (std::size_t step = problem.closure == Closure::closed ? 0 : 1; step < tour.size();
+         ++step) {
+        const auto [a, b] = std::minmax(tour[(step + tour.size() - 1) % tour.size()], tour[step]);
+        moves.insert({a, b});
+    }
+    return moves;
+}
+
 bool is_wanted_tour(const Problem& problem, const std::vector<Square>& tour) {
     const Board& board = problem.board;
-    const auto is_move = [&](Square a, Square b) {
-        return normalised({std::abs(a.row - b.row), std::abs(a.col - b.col)}) ==
-               normalised(problem.piece);
+    const MoveRule rule(board, piece_in_effect(problem));
+    const auto is_move = [&](Square a, Square b) { return rule.has({a, b}); };
+    const std::set<Move> moves = moves_of(problem, tour);
+    const auto is_used = [&](Move move) {
+        return moves.contains(move) || moves.contains({move.b, move.a});
     };
+    if (!std::ranges::all_of(problem.required, is_used) ||
+        std::ranges::any_of(problem.forbidden, is_used))
+        return false;
     if (std::ssize(tour) != board.squares() ||
         std::set(tour.begin(), tour.end()).size() != tour.size())
         return false;
@@ -140,7 +155,8 @@ bool is_wanted_tour(const Problem& problem, const std::vector<Square>& tour) {
     }
     return problem.from.value_or(tour.front()) == tour.front() &&
            problem.to.value_or(tour.back()) == tour.back() &&
-           (problem.closure == Closure::open || is_move(tour.back(), tour.front()));
+           (problem.closure == Closure::open ||
+            is_move(tour.back(), tour.front()) == (problem.closure == Closure::closed));
 }
 
 int between(Random& random, int least, int most) {

@@ -1,6 +1,7 @@
 // Problems for tests, and short ways to count and list them.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,7 +51,10 @@ using Tours = std::vector<std::vector<Square>>;
 [[nodiscard]] Tours list_by(const Problem& problem, const Options& options,
                             const Tuning& tuning = {});
 
-/// Judged by arithmetic on the squares, with no use of the engine.
+/// Each with its squares in reading order.
+[[nodiscard]] std::set<Move> moves_of(const Problem& problem, const std::vector<Square>& tour);
+
+/// Judged on the squares, with no use of any method.
 [[nodiscard]] bool is_wanted_tour(const Problem& problem, const std::vector<Square>& tour);
 
 [[nodiscard]] int between(Random& random, int least, int most);
@@ -60,5 +64,9 @@ using Tours = std::vector<std::vector<Square>>;
 [[nodiscard]] Problem random_board_problem(Random& random);
 /// Adds random ends, or else a random convention.
 void add_ends_or_convention(Problem& problem, Random& random);
+
+/// Any piece on any surface, a box or a graph, small enough for the naive method, perhaps with
+/// given moves, ends, an opening or a symmetry.
+[[nodiscard]] Problem random_general_problem(Random& random);
 
 }  // namespace ktour::test

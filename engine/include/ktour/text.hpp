@@ -19,6 +19,9 @@ namespace ktour {
 /// "closed knight's tours of 6x6, as cycles with no start and no direction".
 [[nodiscard]] std::string describe(const Problem& problem);
 
+/// The `problem` of a result. Two problems ask for the same count if this is the same.
+[[nodiscard]] std::string problem_json(const Problem& problem);
+
 /// What `ktour count --json` prints, without the line's end.
 [[nodiscard]] std::string report_json(const Problem& problem, const Report& report);
 
