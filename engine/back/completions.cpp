@@ -77,7 +77,7 @@ LegBack::LegBack(const LegPlan& leg, std::vector<std::vector<bool>> wanted_exits
     }
     const ProfileSet& set = *leg.reached->from;
     most_ends += set.rows.empty() ? 0 : set.ends_of_group(set.rows.size() - 1);
-    largest_block_ = pairings[std::min(most_ends, max_slots) / 2 * 2];
+    largest_block_ = pairings[std::min(most_ends - most_ends % 2, max_slots)];
 
     std::vector<std::uint64_t> growth(stages.back().states.size(), 1);
     for (std::size_t s = stages.size() - 1; s > 0; --s) {

@@ -32,7 +32,7 @@ bool try_to_count(Run& run, Plan& plan) {
         count_terms(run, plan);
         return true;
     } catch (const OutOfReach& error) {
-        if (!plan.fall_back(error.what())) throw;
+        if (!plan.fall_back(error.what())) throw OutOfReach(plan.refusals());
         return false;
     }
 }

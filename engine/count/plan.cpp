@@ -165,9 +165,17 @@ void Plan::warn_if_sweep_is_faster() {
                            rough(search), rough(sweep->time));
 }
 
+std::string Plan::refusals() const {
+    if (refused_.size() == 1) return refused_.begin()->second;
+    std::string words = "no method fits";
+    for (const auto& [method, cause] : refused_)
+        words += fmt::format(". With --method {}, {}", name(method), cause);
+    return words;
+}
+
 bool Plan::fall_back(const std::string& cause) {
+    refused_[method_] = cause;
     if (!chosen_freely_ || is_search(method_)) return false;
-    refused_.insert(method_);
     run_.plan([&] {
         const Method other = method_ == Method::sweep ? Method::halves : Method::sweep;
         const bool searchable = is_searchable(*run_.instance.graph);

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 
 #include "count/breakdown.hpp"
@@ -38,6 +37,8 @@ public:
     /// When the chosen method turns out not to fit the machine: changes to the other way of
     /// sweeping or to a quick search, if there is one and the choice was free.
     bool fall_back(const std::string& cause);
+    /// The causes that it has been given, each with its method if they are several.
+    [[nodiscard]] std::string refusals() const;
 
 private:
     [[nodiscard]] std::optional<Forecast> forecast(Method method);
@@ -55,8 +56,8 @@ private:
     std::string reason_;
     std::string warning_;
     bool chosen_freely_ = false;
-    /// The methods that have turned out not to fit.
-    std::set<Method> refused_;
+    /// The methods that have turned out not to fit, and why.
+    std::map<Method, std::string> refused_;
     std::map<Method, std::unique_ptr<TermPlan>> first_terms_;
 };
 

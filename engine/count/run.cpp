@@ -13,7 +13,7 @@ namespace {
 /// The time between two progress reports.
 constexpr Seconds tick = std::chrono::milliseconds(20);
 
-const Options& checked(const Options& options) {
+void check(const Options& options) {
     const auto check_range = [](const char* what, std::optional<int> value, int least, int most) {
         if (!value || (*value >= least && *value <= most)) return;
         throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, *value));
@@ -43,10 +43,11 @@ const Options& checked(const Options& options) {
         throw Error("the base folder '" + options.base_folder.string() + "' is not a folder");
     }
     if (!options.scratch.empty()) scratch_space(options.scratch);
-    return options;
 }
 
+/// Checks the options too, before anything is made from them.
 Observer& observer_of(const Options& options) {
+    check(options);
     // It has no state, so all runs can share it.
     static Observer nobody;
     return options.observer != nullptr ? *options.observer : nobody;
@@ -60,7 +61,7 @@ bool selects_halves(const Options& options) {
 
 Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
     : problem(asked),
-      options(checked(given)),
+      options(given),
       tuning(switches),
       observer(observer_of(given)),
       supervisor(given.stop, given.time_limit),

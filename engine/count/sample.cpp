@@ -13,7 +13,7 @@ namespace ktour {
 namespace {
 
 /// One way back carries tours of so many squares in all.
-constexpr std::uint64_t squares_in_a_batch = 16 << 20;
+constexpr double squares_in_a_batch = 16 << 20;
 
 BigCount below(const BigCount& bound, Random& random) {
     constexpr std::size_t bits_at_a_time = 32;
@@ -63,8 +63,7 @@ public:
         for (std::uint64_t kept = 0; kept < tours;) {
             const double yield =
                 throws_back_ ? static_cast<double>(kept + 1) / static_cast<double>(drawn + 8) : 1;
-            const auto most =
-                static_cast<double>(squares_in_a_batch / run_.instance.graph->size() + 1);
+            const double most = squares_in_a_batch / run_.instance.graph->size() + 1;
             const auto size =
                 static_cast<std::size_t>(std::min(most, static_cast<double>(tours - kept) / yield));
             draws_.clear();
@@ -103,7 +102,7 @@ private:
 
     void make_draws(std::size_t size) {
         // A multiple of every number of images, and of directions beside them.
-        constexpr std::size_t lucks = 2 * 840;
+        constexpr std::size_t lucks = 1680;
         for (const BigCount all = cycles(); all > 0 && draws_.size() < size;) {
             Draw& draw = draws_.emplace_back(Draw{sources_.data(), below(all, random_), 0});
             draw.luck = below(lucks, random_).get_ui();

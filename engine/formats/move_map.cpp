@@ -16,7 +16,7 @@ std::string move_map_svg(const Board& board, std::span<const MoveCount> counts,
     BigCount most = 1;
     for (const MoveCount& entry : counts) most = std::max(most, entry.count);
     std::vector<MoveCount> sorted(counts.begin(), counts.end());
-    std::ranges::stable_sort(sorted, {}, &MoveCount::count);
+    std::ranges::sort(sorted, {}, &MoveCount::count);
 
     const int board_width = board.cols() * picture_cell;
     const int width = std::max(board_width + 2 * svg::margin, 360);

@@ -30,7 +30,7 @@ std::optional<char32_t> take_character(std::string_view& text) {
     const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
     std::int32_t length = 0;
     UChar32 character = 0;
-    U8_NEXT(bytes, length, size, character);
+    U8_NEXT(bytes, length, size, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's own
     if (character < 0) return std::nullopt;
     text.remove_prefix(length);
     return character;

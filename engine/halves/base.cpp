@@ -119,6 +119,7 @@ std::pair<std::vector<Profile>, double> Base::survey(const PatternFilter& filter
 // The largest shelves are needed last, so they go first.
 void Base::make_way(Bytes bytes) {
     std::vector<Bin*> bins;
+    bins.reserve(shelves_.size());
     for (std::size_t shelf = 0; shelf < shelves_.size(); ++shelf)
         bins.push_back(&shelves_[shelf].bin);
     std::ranges::sort(bins, {}, &Bin::bytes);

@@ -57,6 +57,7 @@ void Halves::prepare(const std::optional<BaseState>& saved, const Sweep::Source&
 void Halves::begin_base() {
     const Side base = sides_[bases_.size()];
     std::vector<Pattern> patterns;
+    patterns.reserve(assignments_.size());
     for (const Assignment& assignment : assignments_) patterns.push_back(assignment.slice.pattern);
     PatternFilter wanted = context_.slicing.at_base(patterns, base);
     if (context_.cut.flip) {

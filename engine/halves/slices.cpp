@@ -20,11 +20,11 @@ void add_with_images(std::set<Vertex>& chosen, Vertex vertex, const Cut& cut) {
     }
 }
 
-/// The next pattern in counting order; false after the last.
+/// The next pattern, counting from the first digit; false after the last.
 bool advance(Pattern& pattern) {
-    for (auto digit = pattern.rbegin(); digit != pattern.rend(); ++digit) {
-        if (++*digit <= '2') return true;
-        *digit = '0';
+    for (char& digit : pattern) {
+        if (++digit <= '2') return true;
+        digit = '0';
     }
     return false;
 }

@@ -71,8 +71,8 @@ private:
         beginning.seen[square] = gone;
         std::erase(beginning.frontier, square);
         for (const SquareId to : graph_.moves(square)) {
-            if (beginning.seen[to] != gone && beginning.seen[to]++ == 0)
-                beginning.frontier.push_back(to);
+            if (beginning.seen[to] == 0) beginning.frontier.push_back(to);
+            if (beginning.seen[to] != gone) ++beginning.seen[to];
         }
     }
 
@@ -134,8 +134,8 @@ std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, doub
     constexpr std::size_t most_firsts = 8;
     std::vector<SquareId> firsts(graph.size());
     std::iota(firsts.begin(), firsts.end(), 0);
-    std::ranges::stable_sort(firsts, {},
-                             [&](SquareId square) { return graph.moves(square).size(); });
+    std::ranges::sort(
+        firsts, {}, [&](SquareId square) { return std::pair(graph.moves(square).size(), square); });
     firsts.resize(std::min(firsts.size(), most_firsts));
 
     const Beam beam(graph, widest, halt);

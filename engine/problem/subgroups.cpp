@@ -108,7 +108,9 @@ std::vector<ShapeCount> Subgroups::shapes(std::vector<BigCount> kept) const {
         for (const Subgroup group : alike)
             shape.symmetries += (group == all_[i] ? "" : " or ") + name_of(group);
     }
-    std::ranges::stable_sort(shapes, {}, &ShapeCount::order);
+    std::ranges::sort(shapes, {}, [](const ShapeCount& shape) {
+        return std::tie(shape.order, shape.symmetries);
+    });
     return shapes;
 }
 

@@ -17,7 +17,8 @@ constexpr Bytes small_table = 64 << 20;
 EndingTable::EndingTable(Bytes budget) {
     // All the address space is taken at once. Pages become resident only when they are used.
     while (!memory_.try_to_grow(std::max<Bytes>(budget, sizeof(Bucket)))) {
-        if ((budget /= 2) < first_size) throw std::bad_alloc();
+        budget /= 2;
+        if (budget < first_size) throw std::bad_alloc();
     }
     while (budget >> most_doublings_ > first_size) ++most_doublings_;
     segment_ = std::max<Bytes>((budget >> most_doublings_) / sizeof(Bucket), 1);

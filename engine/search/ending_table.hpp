@@ -51,6 +51,7 @@ struct Ending {
     std::uint64_t tries = 0;
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the one shared counter keeps to itself
 class EndingTable {
 public:
     /// All zeros at first, which is the key of no ending.

@@ -46,7 +46,7 @@ public:
           needs_(graph_.size(), 2),
           left_(graph_.size()) {
         random.shuffle(links_);
-        std::ranges::stable_sort(links_, {}, &Link::first);
+        std::ranges::sort(links_, {}, &Link::first);
         for (SquareId square = 0; square < graph_.size(); ++square)
             left_[square] = std::ssize(graph_.moves(square));
         if (!choose(0)) throw Error("a block of the board has no cover by loops");
@@ -57,12 +57,13 @@ public:
 private:
     bool choose(std::size_t next) {
         if (next == links_.size()) return true;
-        const auto [a, b] = links_[next];
-        const auto add = [&, a = a, b = b](auto& counts, int change) {
+        const SquareId a = links_[next].first;
+        const SquareId b = links_[next].second;
+        const auto add = [&](auto& counts, int change) {
             counts[a] += change;
             counts[b] += change;
         };
-        const auto goes_on = [&, a = a, b = b] {
+        const auto goes_on = [&] {
             return std::min(needs_[a], needs_[b]) >= 0 && needs_[a] <= left_[a] &&
                    needs_[b] <= left_[b] && choose(next + 1);
         };

@@ -18,7 +18,7 @@ constexpr double mebibyte = 1 << 20;
 constexpr double least_page = 256;
 constexpr double largest_page = mebibyte;
 constexpr double least_bins = 4;
-constexpr double most_bins = 2048;
+constexpr double most_bins_in_a_layer = 2048;
 /// Enough that the threads finish a leg at about the same time.
 constexpr double bins_per_thread = 32;
 /// A smaller bin costs more to hand out than to count.
@@ -54,8 +54,9 @@ SweepBudget divide_budget(const SweepSize& size, const SweepLimits& limits) {
     budget.plan = static_cast<Bytes>(std::min(size.plan, memory));
 
     const double waste = std::min(waste_of_budget * usable, waste_of_layer * size.largest_layer);
-    const double wanted_bins = std::min(
-        most_bins, std::max(size.largest_layer / usual_bin, bins_per_thread * limits.threads));
+    const double wanted_bins =
+        std::min(most_bins_in_a_layer,
+                 std::max(size.largest_layer / usual_bin, bins_per_thread * limits.threads));
     // Two layers are in use, and pages of under four times the least size would be slow.
     const double bins = std::max(least_bins, std::min(wanted_bins, waste / (2 * 4 * least_page)));
     budget.bins = static_cast<std::size_t>(bins);

@@ -115,6 +115,11 @@ private:
             if (ends_phase || !has_whole_phase) extent = {first, turn + 1, touched, {}};
             has_whole_phase = has_whole_phase || ends_phase;
         }
+        // A leg that touches very few slots has so many chunks that its plan outgrows them.
+        for (const int turn : range_.touched < max_slots ? frontier() : std::vector<int>()) {
+            if (std::ssize(extent.touched) < std::min(range_.touched, small_frontier))
+                extent.touched.insert(turn);
+        }
         extent.slots = in_slot_order(involved(extent.touched));
         return extent;
     }

@@ -51,7 +51,7 @@ bool SweepMemory::work_through(std::span<const BinNeeds> items, std::vector<Bin*
 void SweepMemory::make_room(Bytes largest_item, Bytes all_buffers, std::vector<Bin*> bins) {
     if (largest_item + store_.floor() > budget_.usable) {
         throw OutOfReach(fmt::format(
-            "the sweep's counters are wider than foreseen: it needs {} more memory to go on",
+            "the sweep has met a piece of work that needs {} more memory than the budget leaves",
             size_text(static_cast<double>(largest_item + store_.floor() - budget_.usable))));
     }
     const Bytes wanted = std::max(largest_item, std::min(all_buffers, budget_.most_workspace));

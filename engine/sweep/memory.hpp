@@ -2,6 +2,7 @@
 // which workers unpack them. The workspace only grows, and the store gives way to it.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <set>
 #include <span>
@@ -60,7 +61,8 @@ public:
     Resting(const Resting&) = delete;
     Resting& operator=(const Resting&) = delete;
     ~Resting() {
-        for (Layer::Part& part : layer_.parts()) memory_.resting.erase(&part.bin);
+        std::ranges::for_each(layer_.parts(),
+                              [&](Layer::Part& part) { memory_.resting.erase(&part.bin); });
     }
 
 private:

@@ -33,7 +33,9 @@ std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const Mov
         ++plan.turns[first].edges;
         ++plan.turns[second].edges;
     }
-    for (Turn& turn : plan.turns) std::ranges::stable_sort(turn.onward);
+    for (Turn& turn : plan.turns)
+        std::ranges::sort(turn.onward, {},
+                          [](const Onward& edge) { return std::pair(edge.key(), edge.edge); });
     return turn_of;
 }
 

@@ -120,7 +120,8 @@ void Store::evict(const std::vector<Bin*>& bins, Bytes kept) {
     Bytes held = 0;
     for (Bin* const bin : bins) {
         for (Page& page : bin->full) {
-            if (!page.on_disk && (held += page_size_) > kept) push_out(page);
+            held += page.on_disk ? 0 : page_size_;
+            if (!page.on_disk && held > kept) push_out(page);
         }
     }
 }

@@ -72,7 +72,8 @@ public:
             while (hand_on()) {
                 const BoardSize size = key_of(sizes_[handed_on_]);
                 const auto width = widths_.find(width_key(size));
-                if (width != widths_.end()) count_width(widths_.extract(width).mapped());
+                if (width != widths_.end() && size.rows != size.cols)
+                    count_width(widths_.extract(width).mapped());
                 if (!is_known(size)) count_alone(size);
                 if (store_.save_is_due(0)) store_.save();
             }

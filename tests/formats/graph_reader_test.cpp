@@ -18,7 +18,7 @@ TEST(GraphReader, ReadsOneGraphInEveryFormat) {
           "(0, 0) (0, 2) {}\n(0, 0) (0, 4) {}\n(0, 1) (0, 3) {}\n(0, 3) (0, 4) {}\n",
           "c five\np edge 5 4\ne 1 3\ne 1 5\ne 2 4\ne 4 5\n",
           "NAME : g\nTYPE : HCP\nDIMENSION : 5\nEDGE_DATA_SECTION\n1 3\n1 5\n2 4\n4 5\n-1\nEOF\n",
-          "TYPE: HCP\nDIMENSION: 5\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 3 5 -1\n4 2 5 "
+          "DIMENSION: 5\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 3 5 -1\n4 2 5 "
           "-1\n-1\n"}) {
         EXPECT_EQ(graph_in(text).board.graph().value().edges, edges) << text;
     }

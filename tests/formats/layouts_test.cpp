@@ -49,6 +49,7 @@ Rows grid_of(const Board& board, const std::vector<Square>& tour) {
 std::string listed(const Board& board, const std::vector<Square>& tour, Random& random) {
     const bool pairs = random.below(2) == 0;
     std::vector<std::string> names;
+    names.reserve(tour.size());
     for (const Square square : tour)
         names.push_back(pairs ? fmt::format("({}, {})", square.row, square.col)
                               : square_name(square, board));

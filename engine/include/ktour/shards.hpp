@@ -33,7 +33,8 @@ struct ShardRecord {
 
 /// The records in a file. Each starts a line, and may span several; other lines, such as a log,
 /// are passed over. Throws Error for a damaged record or one of a newer format.
-[[nodiscard]] std::vector<ShardRecord> read_shard_records(std::istream& in, std::string_view name);
+[[nodiscard]] std::vector<ShardRecord> read_shard_records(std::istream& file,
+                                                          std::string_view name);
 
 struct Merged {
     /// Only when there are no faults and nothing is missing.
