@@ -128,7 +128,8 @@ std::vector<std::size_t> cell_ends(const BoardLine& line, const Cells& cells) {
 }
 
 // In a drawing with gaps, such as a cross, a cell's column is where it stands on the line.
-void place_by_position(const BoardText& text, CellGrid& grid, const LineReader& source) {
+void place_by_position(const BoardText& text, CellGrid& grid, LabelSigns signs,
+                       const LineReader& source) {
     std::vector<std::vector<std::size_t>> ends;
     std::size_t first = nowhere;
     std::size_t widest = 0;
@@ -145,13 +146,15 @@ void place_by_position(const BoardText& text, CellGrid& grid, const LineReader& 
         std::ranges::max(ends, {}, [](auto& row) { return row.size(); }).size();
     for (std::size_t i = 0; i < grid.rows.size(); ++i) {
         CellRow& row = grid.rows[i];
+        const bool is_labels =
+            signs.bar_inside && (i == 0 || i + 1 == grid.rows.size()) && is_counting(row.cells);
         if (pitch > widest) {
             Cells placed((ends[i].back() - first) / pitch + 1, outside_cell);
             for (std::size_t k = 0; k < row.cells.size(); ++k) {
                 placed[(ends[i][k] - first) / pitch] = row.cells[k];
             }
             row.cells = std::move(placed);
-        } else if (row.cells.size() < full &&
+        } else if (row.cells.size() < full && !is_labels &&
                    (indent(text.lines[i]) > first + widest - 2 ||
                     trimmed(text.lines[i].text).find(std::string(widest + 1, ' ')) != nowhere)) {
             source.fail(row.line,
@@ -161,7 +164,7 @@ void place_by_position(const BoardText& text, CellGrid& grid, const LineReader& 
     }
 }
 
-void cut_undelimited(BoardText& text, CellGrid& grid, const LineReader& source) {
+void cut_undelimited(BoardText& text, CellGrid& grid, LabelSigns signs, const LineReader& source) {
     for (BoardLine& line : text.lines) {
         std::ranges::replace_if(line.text, [](char c) { return c == '|' || c == '\t'; }, ' ');
     }
@@ -178,7 +181,7 @@ void cut_undelimited(BoardText& text, CellGrid& grid, const LineReader& source) 
                              line.after_title});
     }
     if (grid.packed) check_not_spaced(text, source);
-    if (!grid.packed && !grid.rows.empty()) place_by_position(text, grid, source);
+    if (!grid.packed && !grid.rows.empty()) place_by_position(text, grid, signs, source);
 }
 
 }  // namespace
@@ -197,7 +200,7 @@ CellGrid board_cells(BoardText& text, const LineReader& source) {
             grid.rows.push_back({fields(line.text, *separator), line.number, line.after_title});
         }
     } else {
-        cut_undelimited(text, grid, source);
+        cut_undelimited(text, grid, signs, source);
     }
     if (grid.rows.empty()) source.fail("no board found: the file holds only borders");
     if (!grid.packed) drop_labels(grid, signs, source);

@@ -10,6 +10,17 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
+Cells edge(const CellGrid& grid, bool left) {
+    Cells column;
+    for (const CellRow& row : grid.rows) {
+        if (row.cells.size() < 2) return {};
+        column.push_back(left ? row.cells.front() : row.cells.back());
+    }
+    return column;
+}
+
+}  // namespace
+
 bool is_counting(const Cells& cells) {
     std::vector<int> values;
     for (const std::string_view cell : cells) {
@@ -23,17 +34,6 @@ bool is_counting(const Cells& cells) {
     const auto breaks = [stride](int a, int b) { return b - a != stride; };
     return std::abs(stride) == 1 && std::ranges::adjacent_find(values, breaks) == values.end();
 }
-
-Cells edge(const CellGrid& grid, bool left) {
-    Cells column;
-    for (const CellRow& row : grid.rows) {
-        if (row.cells.size() < 2) return {};
-        column.push_back(left ? row.cells.front() : row.cells.back());
-    }
-    return column;
-}
-
-}  // namespace
 
 void drop_labels(CellGrid& grid, LabelSigns signs, const LineReader& source) {
     std::vector<CellRow>& rows = grid.rows;

@@ -12,6 +12,9 @@ struct LabelSigns {
     bool bar_inside = false;  ///< a bar follows the first cell
 };
 
+/// Whether the cells count up or down by one, to or from 0 or 1.
+[[nodiscard]] bool is_counting(const std::vector<std::string_view>& cells);
+
 /// Throws Error where the numbers could be either.
 void drop_labels(CellGrid& grid, LabelSigns signs, const LineReader& source);
 

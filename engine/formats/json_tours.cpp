@@ -82,9 +82,8 @@ public:
     }
 
     bool end_object() override {
-        if (moves_.empty() && !is_listing_) fail("has no \"moves\"");
         key_.clear();
-        if (moves_.empty()) return true;
+        if (moves_.empty() && is_listing_) return true;
         read_tour();
         moves_.clear();
         return each_(tour_);
@@ -136,6 +135,7 @@ private:
     void read_tour() {
         if (const int format = positive("format"); format != 1)
             fail(fmt::format("has format {}, but this version reads only format 1", format));
+        if (moves_.empty()) fail("has no \"moves\"");
         tour_.rows = is_named() ? board_->rows() : positive("rows");
         tour_.cols = is_named() ? board_->cols() : positive("cols");
         if (std::int64_t{tour_.rows} * tour_.cols > Board::max_area)
@@ -173,6 +173,10 @@ private:
 bool starts_json_object(std::string_view line) {
     line = trimmed(line);
     if (!line.starts_with('{') || !trimmed(line.substr(1)).starts_with('"')) return false;
+    // Other programs wrap a grid or a list of moves in an object, and the layouts read those.
+    if (line.find('[') != std::string_view::npos &&
+        line.find("\"format\"") == std::string_view::npos)
+        return false;
     const std::size_t key_end = line.find('"', line.find('"') + 1);
     return key_end != std::string_view::npos && trimmed(line.substr(key_end + 1)).starts_with(':');
 }

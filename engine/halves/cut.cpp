@@ -260,6 +260,13 @@ std::vector<std::optional<int>> Half::slots_of(const std::vector<Vertex>& vertic
     return slots;
 }
 
+int Cut::most_ends() const {
+    const auto frontier = [](const Half& half) {
+        return static_cast<int>(frontier_after(half.order, half.order.taken).size());
+    };
+    return std::min(frontier(halves[0]), frontier(halves[1])) / 2 * 2;
+}
+
 RoughCost Cut::peak() const {
     const RoughCost& a = halves[0].order.cost;
     const RoughCost& b = halves[1].order.cost;

@@ -66,6 +66,8 @@ struct Cut {
     [[nodiscard]] std::vector<Side> sides_with_a_base() const {
         return flip ? std::vector{Side::upper} : std::vector{Side::upper, Side::lower};
     }
+    /// The most ends of a block that has a partner in the other half.
+    [[nodiscard]] int most_ends() const;
     /// The wider of the halves' rough costs in each respect.
     [[nodiscard]] RoughCost peak() const;
 };

@@ -22,8 +22,8 @@ SweepBudget budget_for_halves(const Cut& cut, const Slicing& slicing, const Swee
     const RoughCost peak = cut.peak();
     const auto memory = static_cast<double>(limits.memory);
     const double layer = usual_counter_bytes * peak.peak_counters;
-    const auto joiners = static_cast<double>(
-        limits.threads * BlockJoiner::bytes_for(static_cast<int>(cut.vertices.size())));
+    const auto joiners =
+        static_cast<double>(limits.threads * BlockJoiner::bytes_for(cut.most_ends()));
     const double plans = plan_bytes_per_profile * peak.peak_profiles;
     SweepBudget budget = divide_budget(
         {.largest_layer = layer,
@@ -41,7 +41,7 @@ SweepBudget budget_for_halves(const Cut& cut, const Slicing& slicing, const Swee
 // The join holds four blocks in whole words, beside two stored ones.
 double least_workspace(const Cut& cut) {
     constexpr double bytes_per_counter = 4 * sizeof(std::uint64_t) + 2 * usual_counter_bytes;
-    return bytes_per_counter * static_cast<double>(pairings[cut.vertices.size() / 2 * 2]);
+    return bytes_per_counter * static_cast<double>(pairings[cut.most_ends()]);
 }
 
 FittedPlan::FittedPlan(const SweepOrder& order, const LegRange& range, const PlanOptions& options,

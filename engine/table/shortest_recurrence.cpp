@@ -15,6 +15,15 @@ namespace {
 
 constexpr mp_limb_t primes_from = mp_limb_t{1} << 62;
 
+/// FLINT keeps numbers for reuse on each thread until it is told to free them.
+class ThreadCaches {
+public:
+    ThreadCaches() = default;
+    ThreadCaches(const ThreadCaches&) = delete;
+    ThreadCaches& operator=(const ThreadCaches&) = delete;
+    ~ThreadCaches() { flint_cleanup(); }
+};
+
 class Polynomial {
 public:
     Polynomial() { fmpz_poly_init(value); }
@@ -91,6 +100,7 @@ bool RecurrenceFinder::looks_settled() const {
 }
 
 std::optional<LinearRule> RecurrenceFinder::exact_rule(const Halt& halt) const {
+    const ThreadCaches caches;
     const slong length = nmod_poly_degree(watch_->rule());
     // No coefficient of a true rule is longer than the last term and a binomial coefficient.
     const std::size_t most_bits =

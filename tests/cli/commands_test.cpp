@@ -121,7 +121,7 @@ TEST(Commands, TableHasEveryFormat) {
     expect_output("ktour table 3..4 4..5 --undirected --format markdown",
                   "| rows\\cols | 4 | 5 |\n|---:|---:|---:|\n| 3 | 8 | 0 |\n| 4 | 0 | 82 |\n");
     expect_output("ktour table 3 9..12 --closed --format bfile", "9 0\n10 16\n11 0\n12 176\n");
-    expect_output("ktour table 3..4 3..4 -v 2>&1 | grep -c Counting", "3\n");
+    expect_output("ktour table 3..4 3..4 -v 2>&1 | grep -c '] .x.: '", "3\n");
 }
 
 TEST(Commands, MergePrintsATotalOnlyOfAllShards) {

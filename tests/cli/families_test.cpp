@@ -43,7 +43,7 @@ TEST(Families, CommandsPrintWhatIsExpected) {
              {"count 3 x 4 --from '(0, 0)'", "2\n"},
              {"count 6x6 --closed --symmetry half-turn", "78\n"},
              {"count 6x6 --opening a1,b3,c5 --method sweep", "16716\n"},
-             {"count 3x4 --by-move --format csv | head -n 2", "from,to,count\na3,c2,12\n"},
+             {"count 3x4 --by-move --format csv | head -n 2", "from,to,count\na3,c2,16\n"},
              {"list 5x5 --limit 2 --json | ktour verify -", "open tour of 5x5\nopen tour of 5x5\n"},
              {"list 5x5 --limit 1 --format jsonl | sed 's/[{,]/&\\n  /g' | ktour verify -",
               "open tour of 5x5\n"},

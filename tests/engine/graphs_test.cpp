@@ -135,8 +135,8 @@ TEST(Graphs, HalvesTakeRequiredMovesAndSurfaces) {
 TEST(Graphs, ShapesAreCountedByTheirSymmetries) {
     const Problem wazir{Board(6, 6), {0, 1}, Closure::closed, Convention::distinct};
     std::map<int, BigCount> by_order;
-    for (const ShapeCount& shape :
-         run_job({wazir, {.method = Method::sweep}}).answer.value().shapes)
+    const Report report = run_job({wazir, {.method = Method::sweep}});
+    for (const ShapeCount& shape : report.answer.value().shapes)
         by_order[shape.order] += shape.count;
     // OEIS A209077.
     EXPECT_EQ(by_order, (std::map<int, BigCount>{{1, 121}, {2, 24}, {4, 4}}));

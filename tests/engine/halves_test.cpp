@@ -221,6 +221,7 @@ TEST(Halves, ACheckpointKeepsTheBaseAndTheSlicesAndTidiesUp) {
     EXPECT_EQ(report.answer->count, 55'488'142);
     EXPECT_EQ(slices, std::ssize(report.terms.at(0).slices));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+    job.options.observer = nullptr;
     EXPECT_EQ(run_job(job).terms.at(0).slices.size(), report.terms[0].slices.size());
 }
 

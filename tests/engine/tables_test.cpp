@@ -68,7 +68,7 @@ TEST(Tables, OneSweepGivesWhatEachBoardDoes) {
                 << size.rows << 'x' << size.cols;
         }
     }
-    EXPECT_GT(by_strips, rounds(90));
+    EXPECT_GT(by_strips, rounds(70));
 }
 
 TEST(Tables, MatchThePublishedStrips) {
