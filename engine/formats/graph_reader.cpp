@@ -215,8 +215,11 @@ private:
         std::vector<Row> rows;
         for (const Line& line : lines_) {
             std::vector<std::string> fields = fields_of(line);
-            if (!fields.empty() && !(rows.empty() && is_header(fields)))
-                rows.emplace_back(&line, std::move(fields));
+            if (is_header(fields) && !rows.empty())
+                fail(line,
+                     "this could be an edge or the heading of the columns: start it, and any title "
+                     "above it, with #");
+            if (!fields.empty() && !is_header(fields)) rows.emplace_back(&line, std::move(fields));
         }
         if (rows.empty())
             source_.fail("no graph found: expected an edge list, DIMACS, TSPLIB HCP or graph6");
@@ -230,6 +233,7 @@ private:
                 fail(*line,
                      fmt::format("the graph has more than {} vertices", Graph::max_vertices));
         }
+        check_spellings(rows, numbers);
         // In one order however the lines come, so that checkpoints and shards agree.
         std::ranges::sort(graph_.names, {}, [](const std::string& name) {
             return std::pair(name.size(), std::string_view(name));
@@ -238,6 +242,22 @@ private:
             numbers[graph_.names[vertex]] = vertex;
         for (const auto& [line, fields] : rows)
             graph_.edges.emplace_back(numbers[fields[0]], numbers[fields[1]]);
+    }
+
+    /// A spreadsheet may write one column as 1.0 or 1E+00 and the other as 1.
+    void check_spellings(const std::vector<Row>& rows,
+                         const std::map<std::string, int>& names) const {
+        for (const auto& [line, fields] : rows) {
+            for (const std::string& name : std::span(fields).first(2)) {
+                const std::optional<int> value = whole_number(name);
+                if (value && name.find_first_of(".+") != std::string::npos &&
+                    names.contains(std::to_string(*value)))
+                    fail(*line,
+                         fmt::format(
+                             "{} and '{}' could be one vertex or two: write each number in one way",
+                             excerpt(name), *value));
+            }
+        }
     }
 
     static bool is_header(std::vector<std::string> fields) {

@@ -52,8 +52,9 @@ public:
     bool boolean(bool value) override { return add(value); }
     bool number_integer(number_integer_t value) override { return add(value); }
     bool number_unsigned(number_unsigned_t value) override { return add(value); }
-    bool number_float(number_float_t value, const string_t& /*text*/) override {
-        return add(value);
+    bool number_float(number_float_t value, const string_t& text) override {
+        const std::optional<int> whole = whole_number(text);
+        return whole ? add(static_cast<unsigned>(*whole)) : add(value);
     }
     bool binary(binary_t& /*value*/) override { return true; }
     bool start_array(std::size_t /*size*/) override { return true; }
@@ -74,6 +75,7 @@ public:
     }
 
     bool start_object(std::size_t /*size*/) override {
+        ++depth_;
         members_ = json::object();
         moves_.clear();
         holes_.clear();
@@ -83,7 +85,8 @@ public:
 
     bool end_object() override {
         key_.clear();
-        if (moves_.empty() && is_listing_) return true;
+        const bool is_inner = --depth_ > 0;
+        if (moves_.empty() && (is_inner || is_listing_)) return true;
         read_tour();
         moves_.clear();
         return each_(tour_);
@@ -160,6 +163,7 @@ private:
     const std::optional<Board>& board_;
     const std::function<bool(const SquareList&)>& each_;
     bool is_listing_ = false;
+    int depth_ = 0;
     std::string key_;
     json members_;
     std::vector<std::string> moves_;
@@ -174,9 +178,10 @@ bool starts_json_object(std::string_view line) {
     line = trimmed(line);
     if (!line.starts_with('{') || !trimmed(line.substr(1)).starts_with('"')) return false;
     // Other programs wrap a grid or a list of moves in an object, and the layouts read those.
-    if (line.find('[') != std::string_view::npos &&
-        line.find("\"format\"") == std::string_view::npos)
-        return false;
+    const auto has = [line](std::string_view text) {
+        return line.find(text) != std::string_view::npos;
+    };
+    if (has("[") && !has("\"format\"") && !has("\"tours\"")) return false;
     const std::size_t key_end = line.find('"', line.find('"') + 1);
     return key_end != std::string_view::npos && trimmed(line.substr(key_end + 1)).starts_with(':');
 }

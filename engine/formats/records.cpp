@@ -11,7 +11,9 @@ namespace ktour {
 using enum TokenKind;
 
 std::optional<BoardSize> read_csv_header(Tokens tokens) {
-    if (tokens.size() < 2 || tokens[0].text != "tour") return std::nullopt;
+    if (tokens.size() < 2 ||
+        !std::ranges::equal(tokens[0].text, std::string_view("tour"), {}, to_lower))
+        return std::nullopt;
     std::vector<Square> names;
     for (const Token& token : tokens.subspan(1)) {
         if (token.kind == square) {

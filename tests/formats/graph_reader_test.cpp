@@ -46,6 +46,8 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"1 2 3 4\n2 3\n3 4\n", "line 1: each line"},
              {"3 3\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or the numbers"},
              {"My graph\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or a title"},
+             {"My graph\nsource,target\na,b\n", "line 2: this could be an edge or the heading"},
+             {"1E+00,2\n2E+00,3\n3E+00,1\n", "line 1: '1E+00' and '1' could be one vertex"},
              {"", "empty"}}) {
         EXPECT_TRUE(mentions(refusal([&] { return graph_in(text); }), cause));
     }

@@ -116,6 +116,16 @@ TEST(Verifier, ReadsMoveListsAsPeopleWriteThem) {
     }
 }
 
+TEST(Verifier, ReadsRecordsAsOtherProgramsSaveThem) {
+    const std::string record =
+        R"({"format":1.0,"rows":4.0,"cols":3,"moves":["a4","b2","c4","a3","b1","c3","a2","b4","c2","a1","b3","c1"]})";
+    for (const std::string& text :
+         {record, "{\n  \"tours\": [\n" + record + "\n  ]\n}\n",
+          R"({"problem":{"rows":4},"format":1,"tours":[)" + record + "]}",
+          std::string("TOUR,A4,B4,C4,A3,B3,C3,A2,B2,C2,A1,B1,C1\n1,1,8,3,4,11,6,7,2,9,10,5,12\n")})
+        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << text;
+}
+
 TEST(Verifier, TellsToursApart) {
     const std::string plain = grid;
     const std::string two = "open tour of 4x3, then open tour of 4x3";
