@@ -10,6 +10,7 @@ namespace {
 
 /// How much text is worth gathering before it is written.
 constexpr std::size_t text_piece = 1 << 16;
+constexpr std::uint64_t few_tours = 100;
 
 TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
     return [&graph, layout = std::move(layout), squares = std::vector<Square>(graph.size())](
@@ -19,7 +20,7 @@ TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
     };
 }
 
-void list_term(Run& run, const Term& term, const TourOutlet& outlet) {
+void list_term(Run& run, const Term& term, TreeUse use, const TourOutlet& outlet) {
     if (const std::optional<Proof>& proof = term.proof) {
         run.observer.proved(*proof);
         std::string record;
@@ -31,7 +32,7 @@ void list_term(Run& run, const Term& term, const TourOutlet& outlet) {
     SampledTree tree;
     std::unique_ptr<Tasks> tasks;
     run.plan([&] {
-        tree = sample_term(run, term, run.report.method, TreeUse::listing);
+        tree = sample_term(run, term, run.report.method, use);
         const SplitOptions options{.split_depth = run.options.split_depth,
                                    .first_root = tree.tree->start_at_a_tour(run.halt())};
         tasks = make_search_tasks(
@@ -41,7 +42,7 @@ void list_term(Run& run, const Term& term, const TourOutlet& outlet) {
 }
 
 /// `make_layout` is called once for each worker.
-Report list(const Problem& problem, const Options& options, const Tuning& tuning,
+Report list(const Problem& problem, const Options& options, const Tuning& tuning, TreeUse use,
             const std::function<TourLayout()>& make_layout, TourOutlet outlet) {
     check_listing(problem, options);
     Run run(problem, options, tuning);
@@ -50,7 +51,7 @@ Report list(const Problem& problem, const Options& options, const Tuning& tuning
     const Terms terms(problem, run.instance, method, run.report.numbering, Terms::Values::listed);
     run.begin(method, terms);
     try {
-        for (const Term& term : terms.all()) list_term(run, term, outlet);
+        for (const Term& term : terms.all()) list_term(run, term, use, outlet);
     } catch (const Halted&) {
         return run.end(nullptr);
     }
@@ -134,7 +135,8 @@ Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visi
         read_squares(record, tour);
         return visit(tour);
     };
-    return list(problem, options, tuning, [] { return append_squares; }, {.take = take});
+    return list(problem, options, tuning, TreeUse::listing, [] { return append_squares; },
+                {.take = take});
 }
 
 Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
@@ -148,7 +150,8 @@ Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limi
     if (limit == 1)
         return text.finish(find_tour(problem, [&](Tour tour) { text.add_tour(tour); }, options));
     return text.finish(
-        list(problem, options, {}, [&] { return make_tour_layout(format, problem); },
+        list(problem, options, {}, limit <= few_tours ? TreeUse::listing_a_few : TreeUse::listing,
+             [&] { return make_tour_layout(format, problem); },
              {.take = [&](std::string_view record) { return text.add_record(record); },
               .idle = [&] { return text.flush(); }}));
 }

@@ -12,6 +12,8 @@ constexpr Seconds time_per_try = std::chrono::nanoseconds(6);
 constexpr Seconds time_to_settle_a_square = std::chrono::nanoseconds(2);
 constexpr Seconds time_per_ending = std::chrono::nanoseconds(300);
 
+constexpr std::size_t small_population = 8;
+
 /// Narrow boards are cheap to sample, and are the ones that a search can finish.
 std::size_t sample_population(const Instance& instance) {
     return instance.graph->size() <= 128 ? 256 : 32;
@@ -77,8 +79,9 @@ SampledTree sample_term(Run& run, const Term& term, Method method, TreeUse use) 
                                            : symmetric_root_cases(instance, run.halt());
     auto tree =
         make_tree(instance, kind, std::move(roots), run.report.cpu_path, run.report.numbering);
-    TreeSample sample =
-        sample_tree(*tree, instance, kind, sample_population(instance), 1, run.halt());
+    const std::size_t population =
+        use == TreeUse::listing_a_few ? small_population : sample_population(instance);
+    TreeSample sample = sample_tree(*tree, instance, kind, population, 1, run.halt());
     return {instance, kind, std::move(tree), std::move(sample), reuses};
 }
 

@@ -25,7 +25,8 @@ struct SampledTree {
     bool reuses_endings = false;
 };
 
-enum class TreeUse { counting, listing };
+/// A listing of a few tours would spend most of its time on a full sample.
+enum class TreeUse { counting, listing, listing_a_few };
 
 /// Throws OutOfReach for a board that is too large, and Halted.
 [[nodiscard]] SampledTree sample_term(Run& run, const Term& term, Method method, TreeUse use);

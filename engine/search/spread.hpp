@@ -17,17 +17,20 @@ public:
     static constexpr int useful_moves = Words == 1 ? INT_MAX : 12;
 
     explicit Spread(const MoveTable<Words>& moves)
-        : table_(static_cast<std::size_t>(moves.size + 7) / 8 * 256) {
+        : table_(static_cast<std::size_t>(moves.size + 63) / 64 * 8 * 256) {
         for (std::size_t entry = 0; entry < table_.size(); ++entry) {
             if (entry % 256 == 0) continue;
             const auto square = static_cast<SquareId>(entry / 256 * 8) + std::countr_zero(entry);
-            table_[entry] = table_[entry & (entry - 1)] | moves.from[square];
+            if (square < moves.size)
+                table_[entry] = table_[entry & (entry - 1)] | moves.from[square];
         }
     }
 
     [[nodiscard]] Squares operator()(const Squares& squares) const {
         Squares around;
-        for (std::size_t byte = 0; byte < table_.size() / 256; ++byte) {
+        const std::size_t bytes = Words == 1 ? 8 : table_.size() / 256;
+#pragma GCC unroll 8
+        for (std::size_t byte = 0; byte < bytes; ++byte) {
             const std::uint64_t bits =
                 squares.word(static_cast<int>(byte / 8)) >> byte % 8 * 8 & UINT8_MAX;
             if (Words == 1 || bits != 0) around |= table_[byte * 256 + bits];

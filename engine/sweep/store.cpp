@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ranges>
+#include <set>
 #include <utility>
 
 #include "run/digest.hpp"
@@ -28,10 +29,7 @@ std::optional<Page> Store::take(bool replaces_full_page) {
         if (full_in_memory_ + tails_ >= capacity_) return {};
         ++full_in_memory_;
     }
-    if (free_memory_.empty()) {
-        most_touched_ = std::max(most_touched_, touched_ + 1);
-        return Page{touched_++};
-    }
+    if (free_memory_.empty()) return Page{touched_++};
     const Page page{free_memory_.back()};
     free_memory_.pop_back();
     return page;
@@ -136,10 +134,27 @@ void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
             push_out(page);
         }
     }
-    touched_ = std::min(touched_, capacity_);
-    std::erase_if(free_memory_, [&](std::uint64_t place) { return place >= capacity_; });
+    compact(std::min(touched_, capacity_), bins);
+    memory_.shrink(capacity_ * page_size_);
+}
+
+void Store::give_back(Bytes bytes, const std::vector<Bin*>& bins) {
+    const std::size_t idle = std::min<std::size_t>(bytes / page_size_, free_memory_.size());
+    if (idle * page_size_ < Mapping::huge_page) return;
+    std::size_t known = free_memory_.size();
+    for (const Bin* const bin : std::set(bins.begin(), bins.end()))
+        known += std::ranges::count(bin->full, false, &Page::on_disk) + (bin->tail ? 1 : 0);
+    // A page of any other bin would be lost.
+    if (known != touched_) return;
+    compact(touched_ - idle, bins);
+    memory_.forget_from(touched_ * page_size_);
+}
+
+void Store::compact(std::size_t pages, const std::vector<Bin*>& bins) {
+    touched_ = pages;
+    std::erase_if(free_memory_, [&](std::uint64_t place) { return place >= pages; });
     const auto move_down = [&](Page& page) {
-        if (page.on_disk || page.place < capacity_) return;
+        if (page.on_disk || page.place < pages) return;
         const Page lower = *take(false);
         read_page(std::exchange(page, lower), memory_of(lower));
     };
@@ -147,7 +162,6 @@ void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
         std::ranges::for_each(bin->full, move_down);
         if (bin->tail) move_down(*bin->tail);
     }
-    memory_.shrink(capacity_ * page_size_);
 }
 
 std::filesystem::path default_scratch() {
