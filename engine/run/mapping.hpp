@@ -51,13 +51,6 @@ public:
         bytes_ = bytes_.first(kept);
     }
 
-    /// Frees the memory behind the huge pages from `offset` on, which stay mapped.
-    void forget_from(std::size_t offset) {
-        const std::size_t kept = (offset + huge_page - 1) / huge_page * huge_page;
-        if (kept < bytes_.size())
-            ::madvise(bytes_.data() + kept, bytes_.size() - kept, MADV_DONTNEED);
-    }
-
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 
 private:

@@ -61,7 +61,6 @@ void SweepMemory::make_room(Bytes largest_item, Bytes all_buffers, std::vector<B
     const Bytes size = std::max(wanted, std::min(wanted + wanted / 4, small_workspace));
     bins.insert(bins.begin(), resting.begin(), resting.end());
     store_.shrink(budget_.usable - size, bins);
-    store_.give_back(size - workspace_.bytes().size(), bins);
     workspace_.grow(size);
 }
 

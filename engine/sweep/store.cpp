@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <ranges>
-#include <set>
 #include <utility>
 
 #include "run/digest.hpp"
@@ -134,27 +133,10 @@ void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
             push_out(page);
         }
     }
-    compact(std::min(touched_, capacity_), bins);
-    memory_.shrink(capacity_ * page_size_);
-}
-
-void Store::give_back(Bytes bytes, const std::vector<Bin*>& bins) {
-    const std::size_t idle = std::min<std::size_t>(bytes / page_size_, free_memory_.size());
-    if (idle * page_size_ < Mapping::huge_page) return;
-    std::size_t known = free_memory_.size();
-    for (const Bin* const bin : std::set(bins.begin(), bins.end()))
-        known += std::ranges::count(bin->full, false, &Page::on_disk) + (bin->tail ? 1 : 0);
-    // A page of any other bin would be lost.
-    if (known != touched_) return;
-    compact(touched_ - idle, bins);
-    memory_.forget_from(touched_ * page_size_);
-}
-
-void Store::compact(std::size_t pages, const std::vector<Bin*>& bins) {
-    touched_ = pages;
-    std::erase_if(free_memory_, [&](std::uint64_t place) { return place >= pages; });
+    touched_ = std::min(touched_, capacity_);
+    std::erase_if(free_memory_, [&](std::uint64_t place) { return place >= capacity_; });
     const auto move_down = [&](Page& page) {
-        if (page.on_disk || page.place < pages) return;
+        if (page.on_disk || page.place < capacity_) return;
         const Page lower = *take(false);
         read_page(std::exchange(page, lower), memory_of(lower));
     };
@@ -162,6 +144,7 @@ void Store::compact(std::size_t pages, const std::vector<Bin*>& bins) {
         std::ranges::for_each(bin->full, move_down);
         if (bin->tail) move_down(*bin->tail);
     }
+    memory_.shrink(capacity_ * page_size_);
 }
 
 std::filesystem::path default_scratch() {

@@ -48,10 +48,6 @@ public:
     /// Gives up memory, by spilling from `bins`, which are all that are in use.
     void shrink(Bytes memory, const std::vector<Bin*>& bins);
 
-    /// Returns up to so many bytes of idle pages to the system, until they are needed again. It
-    /// does nothing unless `bins` are all that are in use.
-    void give_back(Bytes bytes, const std::vector<Bin*>& bins);
-
     /// Spills from `bins` until they have no more than `kept` in memory.
     void evict(const std::vector<Bin*>& bins, Bytes kept);
 
@@ -64,8 +60,6 @@ private:
     /// A page of memory; for a bin that has one already, only if the tails of all others still fit.
     std::optional<Page> take(bool replaces_full_page);
     Page spill(const Page& page);
-    /// Moves all that is in memory into the first so many pages.
-    void compact(std::size_t pages, const std::vector<Bin*>& bins);
     /// Moves a full page from memory to the disk.
     void push_out(Page& page);
     void read_page(const Page& page, std::span<std::byte> out) const;

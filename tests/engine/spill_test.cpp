@@ -76,29 +76,6 @@ TEST(Spill, BinsKeepTheirBytesAsTheStoreShrinks) {
     EXPECT_GT(store.peak_scratch(), 0U);
 }
 
-TEST(Spill, BinsKeepTheirBytesWhenIdlePagesAreGivenBack) {
-    const Folder scratch;
-    constexpr Bytes size = 3 * Mapping::huge_page + 100;
-    Store store(8 * size, 4096, 3, scratch.path());
-    std::array<Bin, 3> bins;
-    const auto holds = [&](const Bin& bin, std::byte value) {
-        std::vector<std::byte> bytes(bin.bytes);
-        store.read(bin, bytes.data());
-        return bytes == std::vector(size, value);
-    };
-    for (std::size_t i = 0; i < bins.size(); ++i)
-        store.append(bins[i], std::vector(size, static_cast<std::byte>(i)));
-    store.release(bins[0]);
-    for (const std::vector<Bin*>& named :
-         {std::vector{&bins[1]}, std::vector{&bins[1], &bins[2]}}) {
-        store.give_back(size, named);
-        EXPECT_EQ(bins[2].tail.value().place < bins[1].tail.value().place, named.size() == 2);
-        EXPECT_TRUE(holds(bins[1], std::byte{1}) && holds(bins[2], std::byte{2}));
-    }
-    store.append(bins[0], std::vector(size, std::byte{3}));
-    EXPECT_TRUE(holds(bins[0], std::byte{3}) && holds(bins[2], std::byte{2}));
-}
-
 TEST(Spill, ADamagedScratchFileIsAnError) {
     const Folder scratch;
     Store store(0, 256, 1, scratch.path());
