@@ -62,6 +62,14 @@ TEST(Families, CommandsPrintWhatIsExpected) {
     }
 }
 
+// Knuth, The Art of Computer Programming, pre-fascicle 8a, answer 152.
+TEST(Families, EightRequiredMovesGiveThePublishedCounts) {
+    const std::string count = "ktour count 8x8 --closed --require ";
+    EXPECT_EQ(shell(count + "f7-d6,g3-f5,c2-e3,b6-c4,g6-f4,f2-d3,b3-c5,c7-e6").out, "2112\n");
+    if (slow_build) return;
+    EXPECT_EQ(shell(count + "f7-d8,g3-h5,c2-e1,b6-a4,g6-h4,f2-d1,b3-a5,c7-e8").out, "5609440068\n");
+}
+
 TEST(Families, FarApartCluesOnALargeBoardGetATour) {
     if (slow_build) GTEST_SKIP() << "it takes a second at full speed";
     const std::string board = " --board $data/samples/boards/few-clues-16x16.txt";
