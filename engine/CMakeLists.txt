@@ -77,3 +77,6 @@ set_source_files_properties(${build_info} run/arena.cpp problem/automorphisms.cp
 add_library(ktour_internal INTERFACE)
 target_include_directories(ktour_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ktour_internal INTERFACE ktour TBB::tbb fmt::fmt nlohmann_json::nlohmann_json)
+
+# At -Og, GCC cannot inline what xxHash marks as always inline, and calls that an error.
+target_compile_definitions(ktour PRIVATE $<$<CONFIG:Debug>:XXH_NO_INLINE_HINTS=1>)
