@@ -11,6 +11,8 @@ GraphFile graph_in(const std::string& text) {
 
 TEST(GraphReader, ReadsOneGraphInEveryFormat) {
     const std::vector<std::pair<int, int>> edges{{0, 2}, {0, 4}, {1, 3}, {3, 4}};
+    const char* const adjacency_lists =
+        "DIMENSION: 5\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 3 5 -1\n4 2 5 -1\n-1\n";
     for (const char* const text :
          {"DQc\n", ">>graph6<<DQc\r\n", "0 2\n0 4\n1 3\n3 4\n",
           "# title\n4 3 {}\n0 2 {'weight': 2}\n0 4 {}\n1 3 {}\n",
@@ -18,8 +20,7 @@ TEST(GraphReader, ReadsOneGraphInEveryFormat) {
           "(0, 0) (0, 2) {}\n(0, 0) (0, 4) {}\n(0, 1) (0, 3) {}\n(0, 3) (0, 4) {}\n",
           "c five\np edge 5 4\ne 1 3\ne 1 5\ne 2 4\ne 4 5\n",
           "NAME : g\nTYPE : HCP\nDIMENSION : 5\nEDGE_DATA_SECTION\n1 3\n1 5\n2 4\n4 5\n-1\nEOF\n",
-          "DIMENSION: 5\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 3 5 -1\n4 2 5 "
-          "-1\n-1\n"}) {
+          adjacency_lists}) {
         EXPECT_EQ(graph_in(text).board.graph().value().edges, edges) << text;
     }
 }
