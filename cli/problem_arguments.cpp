@@ -85,7 +85,7 @@ Problem problem_on(const Arguments& arguments, Board board) {
     arguments.refuse_both("by-start", "by-move");
     arguments.refuse_both("closed", "strictly-open");
     Problem problem{std::move(board)};
-    problem.compound = piece_of(arguments);
+    problem.piece = piece_of(arguments);
     problem.closure = arguments.has("closed")          ? Closure::closed
                       : arguments.has("strictly-open") ? Closure::strictly_open
                                                        : Closure::open;
@@ -98,7 +98,7 @@ Problem problem_on(const Arguments& arguments, Board board) {
     problem.required = arguments.get("require", moves).value_or(std::vector<Move>());
     problem.forbidden = arguments.get("forbid", moves).value_or(std::vector<Move>());
     if (const auto opening = arguments.get("opening", squares))
-        add_opening(problem.board, *opening, *problem.compound);
+        add_opening(problem.board, *opening, problem.piece.moves());
     if (arguments.has("symmetry"))
         problem.symmetry = static_cast<NamedSymmetry>(arguments.choice("symmetry"));
     if (arguments.has("by-start")) problem.breakdown = Breakdown::by_start;

@@ -85,8 +85,8 @@ ExitCode verify_command(const Arguments& arguments, Log& log) {
     if (paths.empty()) throw Error("verify needs a file, or - for standard input");
     arguments.refuse_both("format", "json");
     const VerifyOptions options{.board = board_from_file(arguments, log),
+                                .piece = piece_of(arguments),
                                 .must_close = arguments.has("closed"),
-                                .compound = piece_of(arguments),
                                 .surface = surface_of(arguments)};
     const std::uint64_t limit = arguments.get("limit", parse_limit).value_or(UINT64_MAX);
     const auto format = static_cast<VerdictFormat>(arguments.choice("format"));

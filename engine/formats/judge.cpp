@@ -55,7 +55,7 @@ std::string times(std::size_t count) {
 
 Judge::Judge(const VerifyOptions& options)
     : options_(options),
-      piece_(in_order(options.compound.value_or(Compound{.leaps = {options.piece}}))) {
+      piece_(options.piece.moves()) {
     if (options.board ? is_flat(*options.board) : options.surface == Surface::plane)
         leap_ = single_leap(piece_);
 }

@@ -205,7 +205,7 @@ Compound parse_compound(std::string_view text) try {
         piece.leaps.insert(piece.leaps.end(), more.leaps.begin(), more.leaps.end());
         piece.rides.insert(piece.rides.end(), more.rides.begin(), more.rides.end());
     }
-    return in_order(std::move(piece));
+    return Mover(std::move(piece)).moves();
 } catch (const Error& error) {
     std::string names;
     for (const auto& [name, piece] : named_compounds()) names.append(name).append(", ");

@@ -29,20 +29,19 @@ const std::vector<std::pair<std::string_view, Compound>>& named_compounds() {
     return pieces;
 }
 
-Compound in_order(Compound piece) {
-    for (std::vector<Piece>* const leaps : {&piece.leaps, &piece.rides}) {
+Mover::Mover(Compound piece) : moves_(std::move(piece)) {
+    for (std::vector<Piece>* const leaps : {&moves_.leaps, &moves_.rides}) {
         for (Piece& leap : *leaps) leap = normalised(leap);
         std::ranges::sort(*leaps, {}, [](Piece leap) { return std::pair(leap.a, leap.b); });
         leaps->erase(std::ranges::unique(*leaps).begin(), leaps->end());
     }
-    std::erase_if(piece.leaps,
-                  [&](Piece leap) { return std::ranges::count(piece.rides, leap) > 0; });
-    return piece;
+    std::erase_if(moves_.leaps,
+                  [&](Piece leap) { return std::ranges::count(moves_.rides, leap) > 0; });
 }
 
 Compound piece_in_effect(const Problem& problem) {
     if (problem.board.graph()) return {.leaps = {Piece{}}};
-    return in_order(problem.compound.value_or(Compound{.leaps = {problem.piece}}));
+    return problem.piece.moves();
 }
 
 std::string compound_name(const Compound& piece) {
@@ -52,7 +51,7 @@ std::string compound_name(const Compound& piece) {
         }
         return {};
     };
-    const Compound sorted = in_order(piece);
+    const Compound sorted = Mover(piece).moves();
     if (const auto name = known(sorted)) return *name;
     std::string name;
     for (const Piece leap : sorted.leaps) name += "+" + piece_name(leap);

@@ -35,9 +35,6 @@ inline constexpr std::array<NamedPiece, 14> named_pieces{{
 /// The pieces that are no leapers.
 [[nodiscard]] const std::vector<std::pair<std::string_view, Compound>>& named_compounds();
 
-/// Each leap and ride once, in ascending order, and no leap that a ride has too.
-[[nodiscard]] Compound in_order(Compound piece);
-
 /// "knight's move", or "edge of the graph".
 [[nodiscard]] std::string move_noun(const Board& board, const Compound& piece);
 

@@ -57,7 +57,7 @@ TEST(Graphs, EveryQuickPublishedCountIsMatched) {
             {{"surface", surface}, {"closed", closure == "closed"}, {"convention", convention}});
         if (symmetry != "-") json["symmetry"] = symmetry;
         Problem problem = problem_from(Json::parse(json.dump()));
-        if (piece != "-") problem.compound = parse_compound(piece);
+        if (piece != "-") problem.piece = parse_compound(piece);
         const int side = std::min(drawn->rows(), drawn->cols());
         const bool dense = piece == "-" || piece == "rook" || piece == "queen";
         const int most = dense                                   ? 12
@@ -120,8 +120,8 @@ TEST(Graphs, HalvesTakeRequiredMovesAndSurfaces) {
     for (int round = 0; round < rounds(60); ++round) {
         Problem problem{.board = Board(between(random, 7, 9), between(random, 3, 4),
                                        random.below(2) == 0 ? Surface::plane : Surface::cylinder),
-                        .closure = static_cast<Closure>(random.below(3)),
-                        .compound = parse_compound(random.below(2) == 0 ? "king" : "knight")};
+                        .closure = static_cast<Closure>(random.below(3))};
+        problem.piece = parse_compound(random.below(2) == 0 ? "king" : "knight");
         const MoveGraph graph(problem);
         const Link link = graph.links()[random.below(graph.links().size())];
         const Symmetry& flip = graph.flips()[random.below(graph.flips().size())];

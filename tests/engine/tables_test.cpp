@@ -35,8 +35,8 @@ Table random_strip(Random& random) {
     const bool rows_grow = random.below(2) == 0;
     const Surface surface = rows_grow && random.below(4) == 0 ? Surface::cylinder : Surface::plane;
     Problem problem{.board = rows_grow ? Board(first, side, surface) : Board(side, first),
-                    .closure = static_cast<Closure>(random.below(3)),
-                    .compound = parse_compound(piece)};
+                    .piece = parse_compound(piece),
+                    .closure = static_cast<Closure>(random.below(3))};
     add_ends_or_convention(problem, random);
     if (surface != Surface::plane && problem.convention == Convention::distinct)
         problem.convention = Convention::standard;

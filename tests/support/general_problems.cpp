@@ -31,7 +31,7 @@ Problem random_board_and_piece(Random& random) {
     Problem problem{
         kind == 1 ? Board::box(between(random, 1, 3), 2, between(random, 1, 3))
                   : Board(rows, random.below(3) == 0 ? rows : between(random, 1, 6), surface)};
-    problem.compound = parse_compound(pieces[random.below(pieces.size())]);
+    problem.piece = parse_compound(pieces[random.below(pieces.size())]);
     Board& board = problem.board;
     if (random.below(4) == 0 && board.squares() > 2) {
         const Square hole{between(random, 0, board.rows() - 1),

@@ -50,6 +50,21 @@ struct Compound {
     friend bool operator==(const Compound&, const Compound&) = default;
 };
 
+/// The piece that makes the tours: `{1, 3}`, a Piece or a Compound. It has each leap and ride once,
+/// in ascending order and with the shorter leg first, so that equal pieces compare equal.
+class Mover {
+public:
+    Mover(Piece leaper = {}) : Mover(Compound{.leaps = {leaper}}) {}
+    Mover(int a, int b) : Mover(Piece{a, b}) {}
+    Mover(Compound piece);
+
+    [[nodiscard]] const Compound& moves() const { return moves_; }
+    friend bool operator==(const Mover&, const Mover&) = default;
+
+private:
+    Compound moves_;
+};
+
 enum class Surface {
     plane,
     cylinder,  ///< the left and right edges are joined
@@ -158,14 +173,12 @@ enum class NamedSymmetry {
 /// A given end or a clue fixes the direction, so it goes only with `standard` or `directed`.
 struct Problem {
     Board board;
-    Piece piece{};
+    Mover piece{};
     Closure closure = Closure::open;
     Convention convention = Convention::standard;
     std::optional<Square> from{};
     std::optional<Square> to{};
     Breakdown breakdown = Breakdown::none;
-    /// In place of `piece`.
-    std::optional<Compound> compound{};
     /// Only tours whose drawing this leaves unchanged.
     std::optional<NamedSymmetry> symmetry{};
     /// Only tours that use all of the first and none of the second. A closed tour uses the move
@@ -178,7 +191,7 @@ struct Problem {
 /// Throws Error if the problem contradicts itself or names a square that is not there.
 void check_problem(const Problem& problem);
 
-/// The problem's piece, with each leap and ride once, the shorter leg first.
+/// The moves of the problem's piece. A graph has its edges instead, and this gives the knight's.
 [[nodiscard]] Compound piece_in_effect(const Problem& problem);
 
 /// Whether the piece can go from one square to the other.

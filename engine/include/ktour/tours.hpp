@@ -75,10 +75,8 @@ struct Drawing {
 struct VerifyOptions {
     /// The size, holes and clues that every tour must have. Without it, each tour shows its own.
     std::optional<Board> board{};
-    Piece piece{};
+    Mover piece{};
     bool must_close = false;
-    /// In place of `piece`.
-    std::optional<Compound> compound{};
     /// For tours that show their own board.
     Surface surface = Surface::plane;
 };
