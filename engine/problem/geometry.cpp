@@ -1,7 +1,6 @@
 #include "problem/geometry.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 
 namespace ktour {
@@ -19,22 +18,27 @@ std::optional<Square> wrapped(const Board& board, std::int64_t row, std::int64_t
     return Square{static_cast<int>(row), static_cast<int>(col)};
 }
 
-std::vector<SquareMap> box_motions(const Board& board) {
-    using Triple = std::array<int, 3>;
-    const Triple sides{board.layers(), board.rows() / board.layers(), board.cols()};
+using Triple = Extent::Triple;
+
+Triple triple_of(Square square, int layer_rows) {
+    return {square.row / layer_rows, square.row % layer_rows, square.col};
+}
+
+std::vector<SquareMap> box_motions(const Extent& extent, int layer_rows) {
+    const Triple sides = extent.sides;
     std::vector<SquareMap> motions;
     Triple axes{0, 1, 2};
     do {
         if (Triple{sides[axes[0]], sides[axes[1]], sides[axes[2]]} != sides) continue;
         for (int flips = 0; flips < 8; ++flips) {
             motions.emplace_back([=](Square square) {
-                const Triple from{square.row / sides[1], square.row % sides[1], square.col};
-                Triple to{};
+                const Triple from = triple_of(square, layer_rows);
+                Triple to = extent.first;
                 for (int axis = 0; axis < 3; ++axis) {
-                    const int place = from[axes[axis]];
-                    to[axis] = (flips >> axis & 1) != 0 ? sides[axis] - 1 - place : place;
+                    const int place = from[axes[axis]] - extent.first[axes[axis]];
+                    to[axis] += (flips >> axis & 1) != 0 ? sides[axis] - 1 - place : place;
                 }
-                return Square{to[0] * sides[1] + to[1], to[2]};
+                return Square{to[0] * layer_rows + to[1], to[2]};
             });
         }
     } while (std::ranges::next_permutation(axes).found);
@@ -100,8 +104,35 @@ void Geometry::moves_from(Square from, std::vector<Square>& out) const {
     }
 }
 
-std::vector<SquareMap> motions_of(const Board& board) {
-    if (board.is_box()) return box_motions(board);
+Extent whole_of(const Board& board) {
+    return {.sides = {board.layers(), board.rows() / board.layers(), board.cols()}};
+}
+
+Extent without_margins(const Board& board) {
+    Extent extent = whole_of(board);
+    const Surface surface = board.surface();
+    if (!board.has_holes() || surface == Surface::torus || surface == Surface::moebius)
+        return extent;
+    Triple least = extent.sides;
+    Triple most{};
+    for (int row = 0; row < board.rows(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) {
+            const Triple place = triple_of({row, col}, extent.sides[1]);
+            for (int axis = 0; axis < 3 && !board.is_hole({row, col}); ++axis) {
+                least[axis] = std::min(least[axis], place[axis]);
+                most[axis] = std::max(most[axis], place[axis]);
+            }
+        }
+    }
+    for (int axis = 0; axis < (surface == Surface::cylinder ? 2 : 3); ++axis) {
+        extent.first[axis] = least[axis];
+        extent.sides[axis] = most[axis] - least[axis] + 1;
+    }
+    return extent;
+}
+
+std::vector<SquareMap> motions_of(const Board& board, const Extent& extent) {
+    if (board.is_box()) return box_motions(extent, board.rows() / board.layers());
     const Surface surface = board.surface();
     const int downs = surface == Surface::torus ? board.rows() : 1;
     const int alongs =

@@ -1,6 +1,7 @@
 // Where a piece can go on a rectangle, a surface or a box, and how those can be turned over.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -64,10 +65,23 @@ private:
     Geometry geometry_;
 };
 
+/// A block of a board: its first layer, row and column, and how many it has of each.
+struct Extent {
+    using Triple = std::array<int, 3>;
+    Triple first{};
+    Triple sides{};
+};
+
+[[nodiscard]] Extent whole_of(const Board& board);
+
+/// What a board's symmetries turn over: all but the margins of holes along edges that are not
+/// joined. A Moebius strip is whole, as its join flips it about the middle of all its rows.
+[[nodiscard]] Extent without_margins(const Board& board);
+
 using SquareMap = std::function<Square(Square)>;
 
-/// The shifts of a surface along its joined sides, or the turns and reflections of a box. The
-/// identity is first, and is all that any other board has.
-[[nodiscard]] std::vector<SquareMap> motions_of(const Board& board);
+/// The shifts of a surface along its joined sides, or the turns and reflections of a box's extent.
+/// The identity is first, and is all that any other board has.
+[[nodiscard]] std::vector<SquareMap> motions_of(const Board& board, const Extent& extent);
 
 }  // namespace ktour

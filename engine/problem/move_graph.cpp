@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "ktour/text.hpp"
 #include "problem/names.hpp"
 
 namespace ktour {
@@ -68,10 +69,10 @@ void MoveGraph::number_squares(const Board& board) {
     height_ = board.rows();
     width_ = board.cols();
     if (is_flat(board)) {
-        const auto [left, right] = std::ranges::minmax(places_, {}, &Square::col);
-        corner_ = {places_.front().row, left.col};
-        height_ = places_.back().row - corner_.row + 1;
-        width_ = right.col - left.col + 1;
+        const auto [first, sides] = without_margins(board);
+        corner_ = {first[1], first[2]};
+        height_ = sides[1];
+        width_ = sides[2];
     }
     if (width_ > height_)
         std::ranges::sort(places_, {}, [](Square place) { return Square{place.col, place.row}; });
@@ -90,8 +91,20 @@ std::vector<Link> MoveGraph::given_links(const Problem& problem, const std::vect
             throw Error(fmt::format("{} is no {}", move_name(move, problem.board),
                                     move_noun(problem.board, piece_in_effect(problem))));
         }
-        Link link = ordered(id(move.a), id(move.b));
-        while (links.insert(link).second && !wanted.empty()) link = image_of(link, wanted);
+        links.insert(ordered(id(move.a), id(move.b)));
+    }
+    // A symmetric tour treats a move and its images alike.
+    const std::vector<Link> given(links.begin(), links.end());
+    for (Link link : given) {
+        while (!wanted.empty() && links.insert(link = image_of(link, wanted)).second) {
+        }
+    }
+    // The images would add symmetries, and so join shapes that the given moves tell apart.
+    if (problem.convention == Convention::distinct && links.size() > given.size()) {
+        throw Error(fmt::format(
+            "distinct tours cannot have {} symmetry: the given moves lack it, so it is none of the "
+            "board's. Give their images too",
+            name(*problem.symmetry)));
     }
     return {links.begin(), links.end()};
 }

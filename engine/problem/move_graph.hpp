@@ -109,7 +109,7 @@ private:
 
     // These are in symmetries.cpp.
     struct Flip;
-    [[nodiscard]] std::vector<Flip> flips_of(const Board& board) const;
+    [[nodiscard]] std::vector<Flip> flips_of(const Problem& problem) const;
     /// Empty if a square's image is a hole.
     [[nodiscard]] Symmetry symmetry_of(const SquareMap& map) const;
     /// Empty if none is asked for.
