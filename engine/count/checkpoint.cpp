@@ -183,7 +183,7 @@ bool SaveTimer::try_to_save(Observer& observer, const std::function<Bytes()>& wr
         saved = false;
         observer.save_failed(error.what());
     }
-    since_save_ = {};
+    restart();
     return saved;
 }
 

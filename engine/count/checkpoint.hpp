@@ -43,6 +43,8 @@ public:
     void save(Observer& observer, const std::function<Bytes()>& write);
     /// The same, but an Error is only told to the observer.
     bool try_to_save(Observer& observer, const std::function<Bytes()>& write);
+    /// For when there is nothing new to save.
+    void restart() { since_save_ = {}; }
 
 private:
     std::optional<Seconds> interval_;

@@ -104,8 +104,8 @@ void CheckpointFile::check_whole() {
 }
 
 void CheckpointFile::read(std::span<std::byte> out) {
-    file_->read_at(payload_at_, out);
-    payload_at_ += out.size();
+    file_->read_at(payload_at_ + payload_read_, out);
+    payload_read_ += out.size();
 }
 
 File CheckpointFile::begin_replacement() const {
@@ -129,6 +129,7 @@ void CheckpointFile::check_writable() const {
 
 std::uint64_t CheckpointFile::save(const std::string& json, const Payload& payload) {
     File file = begin_replacement();
+    const std::string head = fmt::format("{}{}\n{}\n", magic, format, json);
     std::uint64_t size = 0;
     std::error_code error;
     try {
@@ -139,7 +140,7 @@ std::uint64_t CheckpointFile::save(const std::string& json, const Payload& paylo
             digest.add(bytes);
             size += bytes.size();
         };
-        write(bytes_of(fmt::format("{}{}\n{}\n", magic, format, json)));
+        write(bytes_of(head));
         if (payload) payload(write);
         write(bytes_of(trailer(digest)));
         file.sync();
@@ -150,6 +151,7 @@ std::uint64_t CheckpointFile::save(const std::string& json, const Payload& paylo
         throw;
     }
     file_ = std::move(file);
+    payload_at_ = head.size();
     File(path_.parent_path(), O_RDONLY | O_DIRECTORY, "the folder of " + name_).sync();
     return size;
 }

@@ -28,8 +28,10 @@ public:
 
     /// The JSON line of the file that was found; nothing if there was none.
     [[nodiscard]] const std::optional<std::string>& found() const { return found_; }
-    /// The next bytes of that file's payload.
+    /// The next bytes of the payload, as it was found or last saved.
     void read(std::span<std::byte> out);
+    /// Makes `read` begin again.
+    void rewind() { payload_read_ = 0; }
 
     /// Throws Error if a save could not be made.
     void check_writable() const;
@@ -53,6 +55,7 @@ private:
     std::optional<File> file_;
     std::optional<std::string> found_;
     std::uint64_t payload_at_ = 0;
+    std::uint64_t payload_read_ = 0;
 };
 
 }  // namespace ktour

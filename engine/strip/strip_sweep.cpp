@@ -82,7 +82,6 @@ StripSweep::StripSweep(const Strip& strip, const SweepLimits& limits, Arena& are
     plan_.emplace(std::move(legs),
                   PlanOptions{.memory = limits.memory, .wanted_before = wanted_before}, arena,
                   halt);
-    (void)wanted_before(0, *plan_->legs().front()->reached->from);
 
     SweepSize size = plan_->size();
     for (const auto& [key, tail] : tails_) size.plan += tail.plan->size().plan;
@@ -163,12 +162,16 @@ const StripSweep::Tail& StripSweep::tail_for(int length, const ProfileSet& layer
     return tail;
 }
 
+bool StripSweep::serves(int length) const {
+    const Branch& branch = branches_.at(length);
+    return endings_.at(branch.model).obvious ||
+           (branch.tail != nullptr && sweep_->leg() <= branch.leg);
+}
+
 std::optional<BigCount> StripSweep::count(int length, const Halt& pause) {
     const Branch& branch = branches_.at(length);
     if (const std::optional<unsigned> obvious = endings_.at(branch.model).obvious) return *obvious;
     sweep_->advance(pause, branch.leg);
-    if (sweep_->leg() > branch.leg)
-        throw Error("the sweep of a strip has passed a length that is not counted");
     if (sweep_->leg() < branch.leg) return {};
 
     const Tail& tail = *branch.tail;

@@ -47,8 +47,11 @@ public:
     [[nodiscard]] const SweepPlan& plan() const { return *plan_; }
     [[nodiscard]] const SweepMemory& memory() const { return *memory_; }
 
-    /// The cycles at one of the lengths, which must not be one that the trunk has passed. Nothing
-    /// if `pause` is requested first.
+    /// Whether the trunk can give one of the lengths: it begins as that board does, and has not
+    /// passed the place where they part.
+    [[nodiscard]] bool serves(int length) const;
+
+    /// The cycles at a length that it serves. Nothing if `pause` is requested first.
     [[nodiscard]] std::optional<BigCount> count(int length, const Halt& pause);
 
 private:

@@ -85,10 +85,7 @@ private:
         return all;
     }
 
-    [[nodiscard]] bool is_counted(int length) const {
-        const BoardSize size = width_.size_at(length);
-        return store_.counts.contains({size.rows, size.cols});
-    }
+    [[nodiscard]] bool is_counted(int length) const { return store_.knows(width_.size_at(length)); }
 
     void sweep(const std::string& name, const Series& series) {
         const auto lacks = [&](int length) {
@@ -124,14 +121,18 @@ private:
         try {
             for (const int length : series.lengths) {
                 if (!lacks(length)) continue;
-                store_.terms[name][length] = count_length(*sweep, length, series.share, trunk);
+                if (sweep->serves(length)) {
+                    store_.terms[name][length] = count_length(*sweep, length, series.share, trunk);
+                } else {
+                    listener_.declined(width_.size_at(length));
+                }
                 report_finished();
             }
         } catch (const Halted&) {
             store_.save(trunk);
-            store_.hold();
             throw;
         }
+        store_.finish(fingerprint);
     }
 
     BigCount count_length(StripSweep& sweep, int length, double share,

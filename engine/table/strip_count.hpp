@@ -23,11 +23,13 @@ struct Width {
 struct StripListener {
     /// Called for each length in turn. It may throw Halted.
     std::function<void(BoardSize, BigCount)> counted;
+    /// Called for a board that the strip cannot give. It must count that board, or refuse it.
+    std::function<void(BoardSize)> declined;
     /// Called many times a second with how far the width is, from 0 to 1.
     std::function<void(double)> progress;
 };
 
-/// Counts the lengths that the store lacks, and saves as it goes. Throws Halted, and OutOfReach if
+/// Counts the lengths that the store does not know, and saves as it goes. Throws Halted, and OutOfReach if
 /// one sweep cannot serve them.
 void count_strip(Run& run, const Family& family, const Width& width, TableStore& store,
                  const StripListener& listener);

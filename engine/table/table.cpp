@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "table/family.hpp"
 #include "table/strip_count.hpp"
@@ -74,7 +75,7 @@ public:
                 const auto width = widths_.find(width_key(size));
                 if (width != widths_.end() && size.rows != size.cols)
                     count_width(widths_.extract(width).mapped());
-                if (!is_known(size)) count_alone(size);
+                if (!store_.knows(size)) count_alone(size);
                 if (store_.save_is_due(0)) store_.save();
             }
         } catch (const Halted&) {
@@ -94,9 +95,15 @@ private:
         return {std::min(size.rows, size.cols), size.rows > size.cols};
     }
 
-    [[nodiscard]] bool is_known(BoardSize size) const {
-        return store_.counts.contains({size.rows, size.cols}) ||
-               refusals_.contains({size.rows, size.cols});
+    /// A strip's sweep is made for long boards, and heeds no proof. So a short board is first put
+    /// to the proofs that its own count would use.
+    void try_proofs(BoardSize size) {
+        if (std::max(size.rows, size.cols) >= settled_length(family_) ||
+            !tried_by_proofs_.insert({size.rows, size.cols}).second)
+            return;
+        const Problem problem = problem_at(family_, size);
+        if (const auto proof = proof_for(problem, make_instance(problem), options_.method))
+            store_.counts[{size.rows, size.cols}] = proof->tours;
     }
 
     /// Very roughly. A frontier beyond any sweep is refused at once.
@@ -149,7 +156,8 @@ private:
             const BoardSize size = key_of(sizes_[handed_on_]);
             TableEntry entry{sizes_[handed_on_], BigCount(0)};
             if (!prove_by_size(family_.problem, size)) {
-                if (!is_known(size)) return true;
+                try_proofs(size);
+                if (!store_.knows(size)) return true;
                 entry = entry_of(size);
                 entry.size = sizes_[handed_on_];
             }
@@ -164,7 +172,7 @@ private:
     [[nodiscard]] TableEntry entry_of(BoardSize size) const {
         const auto count = store_.counts.find({size.rows, size.cols});
         if (count != store_.counts.end()) return {size, count->second};
-        return {size, std::nullopt, refusals_.at({size.rows, size.cols})};
+        return {size, std::nullopt, store_.refusals.at({size.rows, size.cols})};
     }
 
     void count_width(const Width& width) {
@@ -175,14 +183,20 @@ private:
             run_.observer.board_done(entry_of(size), std::exchange(clock, {}).elapsed());
             hand_on();
         };
+        const auto declined = [&](BoardSize size) {
+            all_costs_ += cost_of(size);
+            count_alone(size);
+            hand_on();
+        };
+        for (const int length : width.lengths) try_proofs(width.size_at(length));
         try {
             count_strip(run_, family_, width, store_,
-                        {counted, [&](double fraction) { show(cost * fraction); }});
+                        {counted, declined, [&](double fraction) { show(cost * fraction); }});
             costs_done_ += cost;
         } catch (const OutOfReach&) {
             all_costs_ -= cost;
             for (const int length : width.lengths)
-                all_costs_ += is_known(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
+                all_costs_ += store_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
         }
     }
 
@@ -196,6 +210,8 @@ private:
             show(cost_of(size) * progress.fraction);
         };
         if (store_.is_kept()) options.checkpoint += fmt::format(".{}x{}", size.rows, size.cols);
+        std::error_code ignored;
+        const bool resumes = std::filesystem::exists(options.checkpoint, ignored);
         const Stopwatch clock;
         try {
             Report report = run_count(problem_at(family_, size), options);
@@ -205,12 +221,12 @@ private:
             }
             store_.counts[{size.rows, size.cols}] = std::move(report.answer->count);
         } catch (const OutOfReach& error) {
-            refusals_[{size.rows, size.cols}] = error.what();
+            store_.refusals[{size.rows, size.cols}] = error.what();
         }
         constexpr Seconds worth_a_save = std::chrono::seconds(1);
-        std::error_code ignored;
+        const bool holds_little = !resumes && clock.elapsed() < worth_a_save;
         const bool counted = store_.counts.contains({size.rows, size.cols});
-        if (store_.is_kept() && (clock.elapsed() < worth_a_save || (counted && store_.save())))
+        if (store_.is_kept() && (holds_little || (counted && store_.save())))
             std::filesystem::remove(options.checkpoint, ignored);
         costs_done_ += cost_of(size);
         run_.observer.board_done(entry_of(size), clock.elapsed());
@@ -240,7 +256,7 @@ private:
     std::size_t handed_on_ = 0;
     /// Those that one sweep is to count, and that have not had their turn.
     std::map<std::pair<int, bool>, Width> widths_;
-    std::map<std::pair<int, int>, std::string> refusals_;
+    std::set<std::pair<int, int>> tried_by_proofs_;
     double all_costs_ = 1;
     double costs_done_ = 0;
     ProgressMeter meter_{std::vector<double>{1}};

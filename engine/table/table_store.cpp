@@ -4,6 +4,7 @@
 
 #include "count/sweep_method.hpp"
 #include "run/digest.hpp"
+#include "table/family.hpp"
 
 namespace ktour {
 namespace {
@@ -29,14 +30,14 @@ TableStore::TableStore(const Family& family, const Options& options, Observer& o
     if (options.checkpoint.empty()) return;
     file_.emplace(options.checkpoint);
     try {
-        if (file_->found()) read(Json::parse(*file_->found()));
+        if (file_->found()) read(Json::parse(*file_->found()), family);
     } catch (const std::exception& error) {
         throw Error(fmt::format("{} cannot be used: {}", file_->name(), error.what()));
     }
     file_->check_writable();
 }
 
-void TableStore::read(const Json& json) {
+void TableStore::read(const Json& json, const Family& family) {
     if (json.value("kind", "") != table_kind) throw Error("it is of one count, not of a table");
     (void)numbering_from(json.at("numbering"));
     if (json.at("family") != family_)
@@ -45,27 +46,33 @@ void TableStore::read(const Json& json) {
         counts[{int_from(entry.at(0)), int_from(entry.at(1))}] = count_from(entry.at(2));
     for (const Json& entry : json.at("terms"))
         terms[entry.at(0).get<std::string>()][int_from(entry.at(1))] = count_from(entry.at(2));
-    if (json.contains("trunk"))
-        saved_trunk_.emplace(digest_from(json["trunk"].at("plan")),
-                             sweep_state_from(json["trunk"].at("sweep")));
-    if (saved_trunk_) hold();
+    if (json.contains("trunk")) {
+        saved_trunk_ = {digest_from(json["trunk"].at("plan")),
+                        sweep_state_from(json["trunk"].at("sweep"))};
+    } else {
+        // A stored 0 may be wrong for a board shorter than all others in a strip without tours.
+        std::erase_if(counts, [settled = settled_length(family)](const auto& entry) {
+            return entry.second == 0 && std::max(entry.first.first, entry.first.second) < settled;
+        });
+    }
+    counts_saved_ = counts.size();
 }
 
 bool TableStore::resume(std::uint64_t fingerprint, Sweep& sweep, const Halt& halt) {
-    const bool fits = saved_trunk_ && saved_trunk_->first == fingerprint;
-    if (fits) {
-        sweep.load(saved_trunk_->second, [&](std::span<std::byte> out) {
-            halt.check();
-            file_->read(out);
-        });
-    }
-    saved_trunk_.reset();
-    holds_trunk_ = false;
-    return fits;
+    if (!saved_trunk_ || saved_trunk_->fingerprint != fingerprint) return false;
+    file_->rewind();
+    sweep.load(saved_trunk_->state, [&](std::span<std::byte> out) {
+        halt.check();
+        file_->read(out);
+    });
+    return true;
 }
 
-bool TableStore::save(const std::optional<Trunk>& trunk) {
-    if (!file_ || (holds_trunk_ && counts.size() == counts_saved_)) return true;
+void TableStore::finish(std::uint64_t fingerprint) {
+    if (saved_trunk_ && saved_trunk_->fingerprint == fingerprint) saved_trunk_.reset();
+}
+
+Json TableStore::to_save(const std::optional<SavedTrunk>& trunk) const {
     Json json{{"kind", table_kind},      {"numbering", static_cast<int>(Numbering::latest)},
               {"version", version()},    {"family", family_},
               {"counts", Json::array()}, {"terms", Json::array()}};
@@ -75,14 +82,44 @@ bool TableStore::save(const std::optional<Trunk>& trunk) {
         for (const auto& [length, value] : values)
             json["terms"].push_back(Json::array({series, length, value.get_str()}));
     }
-    if (trunk)
-        json["trunk"] = {{"plan", hex(trunk->fingerprint)},
-                         {"sweep", to_json(trunk->sweep.state())}};
-    saved_trunk_.reset();
+    if (trunk) json["trunk"] = {{"plan", hex(trunk->fingerprint)}, {"sweep", to_json(trunk->state)}};
+    return json;
+}
+
+void TableStore::copy_saved_trunk(const CheckpointFile::Sink& sink) {
+    std::vector<std::byte> buffer(Mapping::huge_page);
+    file_->rewind();
+    for (Bytes left = saved_trunk_->bytes(); left > 0;) {
+        const auto piece = std::span(buffer).first(std::min<Bytes>(left, buffer.size()));
+        file_->read(piece);
+        sink(piece);
+        left -= piece.size();
+    }
+}
+
+bool TableStore::save(std::optional<Trunk> trunk) {
+    if (!file_) return true;
+    std::optional<SavedTrunk> kept = saved_trunk_;
+    if (trunk) {
+        const SavedTrunk offered{trunk->fingerprint, trunk->sweep.state()};
+        if (!kept || kept->fingerprint == offered.fingerprint || kept->bytes() <= offered.bytes()) {
+            kept = offered;
+        } else {
+            trunk.reset();
+        }
+    }
+    if (!trunk && kept && counts.size() == counts_saved_) {
+        timer_.restart();
+        return true;
+    }
     return timer_.try_to_save(observer_, [&] {
-        return file_->save(json.dump(), [&](const CheckpointFile::Sink& sink) {
-            if (trunk) trunk->sweep.save(sink);
+        const Bytes size = file_->save(to_save(kept).dump(), [&](const CheckpointFile::Sink& sink) {
+            if (trunk) return trunk->sweep.save(sink);
+            if (kept) copy_saved_trunk(sink);
         });
+        saved_trunk_ = kept;
+        counts_saved_ = counts.size();
+        return size;
     });
 }
 
