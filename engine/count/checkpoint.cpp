@@ -84,11 +84,9 @@ CheckpointKeeper::CheckpointKeeper(const Problem& problem, const Options& option
     const Checkpoint asked =
         std::exchange(stored_, checkpoint_from_text(*file_->found(), file_->name()));
     check_against(problem, options);
-    if (stored_.holds_work()) return;
-    stored_.method = asked.method;
-    stored_.split_depth = asked.split_depth;
     // A shard that has done nothing yet must still be divided as the others of its set.
-    if (options.numbering || options.shard.count == 1) stored_.numbering = asked.numbering;
+    if (!stored_.holds_work() && (options.numbering || options.shard.count == 1))
+        stored_.numbering = asked.numbering;
 }
 
 void CheckpointKeeper::check_against(const Problem& problem, const Options& options) const {
@@ -98,21 +96,27 @@ void CheckpointKeeper::check_against(const Problem& problem, const Options& opti
     if (stored_.shard != options.shard) {
         refuse("is of " + shard_words(stored_.shard) + ", not of " + shard_words(options.shard));
     }
-    if (!stored_.holds_work() || stored_.method == Method::automatic) return;
-    if (options.numbering.value_or(stored_.numbering) != stored_.numbering) {
+    if (stored_.method == Method::automatic) return;
+    if (stored_.holds_work() && options.numbering.value_or(stored_.numbering) != stored_.numbering) {
         refuse(fmt::format("is of another numbering: {}", static_cast<int>(stored_.numbering)));
     }
     if ((options.method != Method::automatic && options.method != stored_.method) ||
-        (options.split_depth && !is_search(stored_.method))) {
+        (options.split_depth && !is_search(stored_.method)) ||
+        (options.rechecks > 0 && stored_.method != Method::halves)) {
         refuse(fmt::format("is of another method: {}", name(stored_.method)));
     }
     if (!options.split_depth || options.split_depth == stored_.split_depth) return;
     // The automatic depth may also be named.
-    const int used = stored_.current ? stored_.current->value("split_depth", 0)
-                                     : stored_.finished.back().split_depth;
+    const int used = stored_.current        ? stored_.current->value("split_depth", 0)
+                     : stored_.holds_work() ? stored_.finished.back().split_depth
+                                            : -1;
     if (options.split_depth == used) return;
     refuse("is of another split depth: " +
            (stored_.split_depth ? std::to_string(*stored_.split_depth) : "the automatic one"));
+}
+
+void CheckpointKeeper::withdraw_if_empty() {
+    if (is_new() && !saved_work_) file_->remove();
 }
 
 void CheckpointKeeper::refuse(const std::string& clause) const {
@@ -150,6 +154,7 @@ Bytes CheckpointKeeper::write(const Report& report, const Tasks* tasks) {
         json["current"]["plan"] = hex(tasks->fingerprint());
         json["current"].update(tasks->save());
     }
+    saved_work_ = saved_work_ || tasks != nullptr || !report.terms.empty();
     return file_->save(json.dump(), [&](const CheckpointFile::Sink& sink) {
         if (tasks != nullptr) tasks->save_payload(sink);
     });

@@ -62,7 +62,7 @@ public:
     [[nodiscard]] bool is_kept() const { return file_.has_value(); }
     [[nodiscard]] bool was_found() const { return file_ && file_->found(); }
     [[nodiscard]] bool is_new() const { return file_ && !file_->found(); }
-    /// What was found. Unless that holds work, its method, numbering and depth are the options'.
+    /// What was found. Unless that holds work, its numbering is the options'.
     [[nodiscard]] const Checkpoint& stored() const { return stored_; }
 
     /// If an earlier run began the current term, hands its state to `load` and returns true. Throws
@@ -79,6 +79,10 @@ public:
     /// The same, but a failure is only told to the observer.
     bool try_to_save(const Report& report, const Tasks* tasks, Observer& observer);
 
+    /// Removes a file that this run made and put no work in, so that a count that is refused does
+    /// not bind the next to its method.
+    void withdraw_if_empty();
+
     void check_writable() const { file_->check_writable(); }
     /// Throws Error: the file's name, and then `clause`.
     [[noreturn]] void refuse(const std::string& clause) const;
@@ -89,6 +93,7 @@ private:
 
     std::optional<CheckpointFile> file_;
     Checkpoint stored_;
+    bool saved_work_ = false;
     SaveTimer timer_;
 };
 

@@ -54,6 +54,9 @@ Report run_count(const Problem& problem, const Options& options, const Tuning& t
         }
     } catch (const Halted&) {
         return run.end(nullptr);
+    } catch (const Error&) {
+        run.checkpoint.withdraw_if_empty();
+        throw;
     }
     return run.end(&plan->terms());
 }

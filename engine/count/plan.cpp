@@ -49,13 +49,13 @@ Plan::Plan(Run& run)
         throw Error("the sweep cannot " + *obstacle_ + ": use the search");
     const Terms& terms = terms_of(method_);
     const bool named = method_ == run.options.method;
-    if (run.checkpoint.stored().holds_work()) {
-        if (!named) reason_ = "as in the checkpoint";
-        return;
-    }
+    const bool bound = run.checkpoint.was_found() && run.checkpoint.stored().method == method_ &&
+                       method_ != Method::automatic;
+    if (bound && !named) reason_ = "as in the checkpoint";
+    if (run.checkpoint.stored().holds_work()) return;
     proof_ = proof_for(run.problem, run.instance, method_);
     if (!proof_ && terms.all().size() == 1) proof_ = terms.all().front().proof;
-    if (proof_) return;
+    if (proof_ || bound) return;
     if (method_ == Method::automatic) {
         run.plan([&] {
             choose();
@@ -166,6 +166,10 @@ void Plan::warn_if_sweep_is_faster() {
 }
 
 std::string Plan::refusals() const {
+    if (refused_.size() == 1 && run_.checkpoint.was_found()) {
+        return fmt::format("{}. The checkpoint keeps to --method {}", refused_.begin()->second,
+                           name(method_));
+    }
     if (refused_.size() == 1) return refused_.begin()->second;
     std::string words = "no method fits";
     for (const auto& [method, cause] : refused_)

@@ -121,6 +121,12 @@ File CheckpointFile::begin_replacement() const {
     return file;
 }
 
+void CheckpointFile::remove() {
+    std::error_code ignored;
+    if (file_ && file_->is_at(path_)) fs::remove(path_, ignored);
+    file_.reset();
+}
+
 void CheckpointFile::check_writable() const {
     const File file = begin_replacement();
     std::error_code ignored;

@@ -40,6 +40,9 @@ public:
     /// Returns its size.
     std::uint64_t save(const std::string& json, const Payload& payload);
 
+    /// Removes the file, if this run has saved one.
+    void remove();
+
     /// "the checkpoint 'FILE'".
     [[nodiscard]] const std::string& name() const { return name_; }
 
