@@ -141,7 +141,6 @@ void Base::save(const File& file, std::uint64_t identity) {
     }
     table.back() = table_digest(table);
     file.write_at(0, std::as_bytes(std::span(table)));
-    file.sync();
 }
 
 void Base::load(const File& file, std::uint64_t identity, const PatternFilter& filter,

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "run/digest.hpp"
+#include "run/write_once.hpp"
 
 namespace ktour {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string role_of(const fs::path& path) { return "the base '" + path.string() + "'"; }
-fs::path draft_of(const fs::path& path) { return path.string() + ".ktour-new"; }
+fs::path turn_of(const fs::path& path) { return path.string() + ".ktour-new"; }
 
 bool is_there(const fs::path& path) {
     std::error_code ignored;
@@ -55,10 +56,10 @@ std::optional<BaseState> BaseMaker::state() const {
 }
 
 bool BaseMaker::wait_for_turn(const Halt& pause) {
-    while (!draft_ && !is_there(path_)) {
-        File draft(draft_of(path_), O_RDWR | O_CREAT | O_NOFOLLOW, role_of(path_));
-        if (draft.try_lock() && draft.is_at(draft_of(path_))) {
-            draft_ = std::move(draft);
+    while (!turn_ && !is_there(path_)) {
+        File turn(turn_of(path_), O_RDWR | O_CREAT | O_NOFOLLOW, role_of(path_));
+        if (turn.try_lock() && turn.is_at(turn_of(path_))) {
+            turn_ = std::move(turn);
         } else if (pause.requested()) {
             return false;
         } else {
@@ -72,8 +73,7 @@ std::unique_ptr<Base> BaseMaker::advance(const Halt& pause) {
     if (context_.files.shared && !wait_for_turn(pause)) return nullptr;
     auto base = std::make_unique<Base>(context_.memory, sliced_);
     if (!sweep_ || is_there(path_)) {
-        std::error_code ignored;
-        if (draft_) fs::remove(draft_of(path_), ignored);
+        end_turn();
         if (sweep_) sweep_->discard();
         abandoned_ = true;
         base->load(File(path_, O_RDONLY, role_of(path_)), identity_, wanted_, context_.halt);
@@ -90,18 +90,18 @@ std::unique_ptr<Base> BaseMaker::advance(const Halt& pause) {
 }
 
 void BaseMaker::write(Base& base) {
-    std::error_code error;
     try {
-        if (!draft_) draft_.emplace(draft_of(path_), O_RDWR | O_CREAT | O_NOFOLLOW, role_of(path_));
-        draft_->clear();
-        base.save(*draft_, identity_);
-        fs::rename(draft_of(path_), path_, error);
-        if (error) throw Error("cannot write " + role_of(path_) + ": " + error.message());
+        write_once(path_, role_of(path_), [&](const File& draft) { base.save(draft, identity_); });
     } catch (const Error& failure) {
-        fs::remove(draft_of(path_), error);
         save_failure_ = failure.what();
     }
-    draft_.reset();
+    end_turn();
+}
+
+void BaseMaker::end_turn() {
+    std::error_code ignored;
+    if (turn_) fs::remove(turn_of(path_), ignored);
+    turn_.reset();
 }
 
 }  // namespace ktour

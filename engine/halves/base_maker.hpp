@@ -63,6 +63,7 @@ public:
 private:
     /// False if `pause` is requested while another run is making the file.
     bool wait_for_turn(const Halt& pause);
+    void end_turn();
     void write(Base& base);
 
     const HalvesContext& context_;
@@ -71,8 +72,8 @@ private:
     PatternFilter wanted_;
     std::uint64_t identity_;
     std::filesystem::path path_;
-    /// The file while it is written. Its lock tells other runs to wait.
-    std::optional<File> draft_;
+    /// An empty file whose lock tells other runs to wait. Without locks, each makes the base.
+    std::optional<File> turn_;
     std::optional<FittedPlan> plan_;
     std::unique_ptr<Sweep> sweep_;
     /// Whether the file turned up after all, and the sweep was dropped.
