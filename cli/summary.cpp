@@ -149,8 +149,9 @@ void log_costs(Log& log, const Report& report) {
     }
     constexpr std::size_t most_shown = 200;
     if (residues.size() > most_shown) residues = "in all terms";
-    if (!residues.empty() && report.method == Method::halves) {
-        log.info("Check passed: every block that was joined agrees with its residue modulo 2^61-1");
+    const auto is_sliced = [](const TermResult& term) { return !term.slices.empty(); };
+    if (std::ranges::any_of(report.terms, is_sliced)) {
+        log.info(fmt::format("Check passed: every block that was joined agrees with its residue modulo 2^61-1; {} rechecked", counted(slices_rechecked(report), "slice")));
     } else if (!residues.empty()) {
         log.info("Check passed: the residue modulo 2^61-1, carried beside the counters, agrees: " +
                  residues);

@@ -82,7 +82,9 @@ bool count_by_going_back(Run& run, const Terms& terms) {
             terms.parts()[term.part].of ? counts.through[term.part] : counts.all.cycles;
         TermResult result{term.proof ? BigCount(term.proof->tours)
                                      : BigCount(cycles * term.instance.directions())};
-        if (!term.proof) result.check = BigCount(result.value % big(Residue::modulus)).get_ui();
+        // The way back carries no residues: only the total has one.
+        if (!term.proof && !terms.parts()[term.part].of)
+            result.check = Residue(Wide{counts.all.check.value()} * term.instance.directions()).value();
         run.finish_term(std::move(result));
     }
     return true;

@@ -30,12 +30,14 @@ TermResult term_result_from(const Json& json) {
     TermResult term{count_from(json.at("value")), count_from(json.at("tries")),
                     number_from(json.at("tasks")), int_from(json.at("split_depth")),
                     digest_from(json.at("plan"))};
-    if (json.contains("residue")) term.check = number_from(json.at("residue"));
-    if (!json.contains("slices")) return term;
+    if (!json.contains("slices")) {
+        if (json.contains("residue")) term.check = number_from(json.at("residue"));
+        return term;
+    }
     for (const Json& square : json.at("sliced_on")) term.sliced_on.push_back(square_from(square));
     for (const Json& slice : json.at("slices")) {
         term.slices.push_back({slice.at("pattern").get<std::string>(), int_from(slice.at("times")),
-                               count_from(slice.at("count"))});
+                               count_from(slice.at("count")), slice.value("rechecked", false)});
     }
     return term;
 }
@@ -123,13 +125,15 @@ void CheckpointKeeper::refuse(const std::string& clause) const {
     throw Error(file_->name() + " " + clause);
 }
 
+void CheckpointKeeper::check_fingerprint(std::uint64_t stored, std::uint64_t own) const {
+    if (stored != own) refuse("divides the count otherwise than this program does");
+}
+
 bool CheckpointKeeper::resume(std::uint64_t fingerprint,
                               const std::function<void(const Json&)>& load) {
     if (!stored_.current) return false;
     try {
-        if (stored_.current->at("plan") != hex(fingerprint)) {
-            refuse("divides the count otherwise than this program does");
-        }
+        check_fingerprint(digest_from(stored_.current->at("plan")), fingerprint);
         load(*stored_.current);
     } catch (const Json::exception& error) {
         refuse(fmt::format("cannot be read: {}", error.what()));

@@ -68,6 +68,8 @@ public:
     /// If an earlier run began the current term, hands its state to `load` and returns true. Throws
     /// Error if that run's tasks had another fingerprint.
     bool resume(std::uint64_t fingerprint, const std::function<void(const Json&)>& load);
+    /// Throws Error unless stored work is divided as this run's is.
+    void check_fingerprint(std::uint64_t stored, std::uint64_t own) const;
     /// The next bytes of that state's payload.
     void read_payload(std::span<std::byte> out) { file_->read(out); }
     void forget_current_term() { stored_.current.reset(); }

@@ -1,15 +1,44 @@
 // The path of every count: problem, instance, plan, tasks, report.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "count/plan.hpp"
 
 namespace ktour {
 namespace {
+
+/// Makes up the rechecks of the terms that an earlier run finished. It comes last, when the
+/// checkpoint has no term in hand.
+void recheck_terms(Run& run, Plan& plan, std::size_t terms) {
+    for (std::size_t index = 0; index < terms; ++index) {
+        const TermResult finished = run.report.terms[index];
+        if (finished.slices.empty() ||
+            std::ranges::count_if(finished.slices, &SliceCount::rechecked) >= run.options.rechecks)
+            continue;
+        std::unique_ptr<TermPlan> term_plan;
+        std::unique_ptr<Tasks> tasks;
+        run.plan([&] {
+            term_plan = plan.take(index);
+            tasks = term_plan->make_rechecks(finished);
+        });
+        if (tasks) run.recheck(index, *tasks);
+    }
+    if (const int rechecked = slices_rechecked(run.report); rechecked < run.options.rechecks) {
+        run.observer.warned(fmt::format(
+            "{} of the {} slices asked for are rechecked: no other has a mirror image that is not "
+            "itself",
+            rechecked, run.options.rechecks));
+    }
+}
 
 void count_terms(Run& run, Plan& plan) {
     plan.announce();
     run.begin(plan.method(), plan.terms());
     if (plan.goes_back() && count_by_going_back(run, plan.terms())) return;
     const std::vector<Term>& terms = plan.terms().all();
-    for (std::size_t index = run.report.terms.size(); index < terms.size(); ++index) {
+    const std::size_t finished_earlier = run.report.terms.size();
+    for (std::size_t index = finished_earlier; index < terms.size(); ++index) {
         if (const std::optional<Proof>& proof = terms[index].proof) {
             // The first shard has all of a proved term.
             run.finish_term({run.options.shard.index == 1 ? proof->tours : 0});
@@ -24,6 +53,7 @@ void count_terms(Run& run, Plan& plan) {
         });
         run.execute(*tasks);
     }
+    recheck_terms(run, plan, finished_earlier);
 }
 
 /// False if the plan has changed to another method, which is still to be tried.
@@ -44,6 +74,13 @@ Result result_of(const Report& report) {
 }
 
 }  // namespace
+
+int slices_rechecked(const Report& report) {
+    std::ptrdiff_t slices = 0;
+    for (const TermResult& term : report.terms)
+        slices += std::ranges::count_if(term.slices, &SliceCount::rechecked);
+    return static_cast<int>(slices);
+}
 
 Report run_count(const Problem& problem, const Options& options, const Tuning& tuning) {
     Run run(problem, options, tuning);

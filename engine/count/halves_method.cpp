@@ -18,16 +18,22 @@ constexpr Seconds time_per_slice = std::chrono::milliseconds(2);
 /// A half's counters gain about a bit for each of its squares, and a limb of the join has so many.
 constexpr double bits_per_limb = 40;
 
-std::vector<Halves::Assignment> assign(const Slicing& slicing, const Options& options) {
+/// Slices that an earlier run has rechecked count towards those that the options ask for.
+std::vector<Halves::Assignment> assign(const Slicing& slicing, const Options& options,
+                                       const SliceCounts& done) {
+    int rechecks = options.rechecks;
     std::vector<Halves::Assignment> assignments;
-    std::vector<std::size_t> with_image;
+    std::vector<std::size_t> candidates;
     for (Slice& slice : slicing.slices_of(options.shard)) {
-        if (slice.flipped) with_image.push_back(assignments.size());
+        const auto known = done.find(slice.pattern);
+        const bool rechecked = known != done.end() && known->second.rechecked;
+        rechecks -= rechecked ? 1 : 0;
+        if (slice.flipped && !rechecked) candidates.push_back(assignments.size());
         assignments.push_back({std::move(slice)});
     }
-    std::ranges::shuffle(with_image, std::mt19937(std::random_device()()));
-    with_image.resize(std::min<std::size_t>(with_image.size(), options.rechecks));
-    for (const std::size_t index : with_image) assignments[index].recheck = true;
+    std::ranges::shuffle(candidates, std::mt19937(std::random_device()()));
+    candidates.resize(std::min<std::size_t>(candidates.size(), std::max(rechecks, 0)));
+    for (const std::size_t index : candidates) assignments[index].recheck = true;
     return assignments;
 }
 
@@ -52,8 +58,9 @@ BaseState base_state_from(const Json& json) {
 
 class HalvesTasks final : public Tasks {
 public:
+    /// With `finished`, it only rechecks that result's slices.
     HalvesTasks(Run& run, const Instance& instance, const Cut& cut, const Slicing& slicing,
-                const SweepLimits& limits)
+                const SweepLimits& limits, const TermResult* finished)
         : run_(run),
           limits_(limits),
           directions_(instance.directions()),
@@ -66,20 +73,29 @@ public:
                     .tile_every_chunk = run.tuning.tile_every_chunk,
                     .fraction_made = &run.planned},
                    run.checkpoint.is_kept() ? Stopping::resumably : Stopping::at_once,
-                   base_files_of(run.options)},
-          assignments_(assign(slicing, run.options)) {
+                   base_files_of(run.options)} {
         for (const Vertex vertex : slicing.vertices())
             squares_.push_back(instance.graph->place(vertex));
         SliceCounts done;
         std::optional<BaseState> base;
-        run.checkpoint.resume(fingerprint(), [&](const Json& saved) {
+        const auto load = [&](const Json& saved) {
             const Json& state = saved.at("halves");
             for (const auto& slice : state.at("slices").items())
-                done[slice.key()] = count_from(slice.value());
+                done[slice.key()] = {count_from(slice.value())};
+            for (const Json& pattern : state.value("rechecked", Json::array()))
+                done.at(pattern.get<std::string>()).rechecked = true;
             if (state.contains("base")) base = base_state_from(state.at("base"));
-        });
-        told_ = done.size();
+        };
+        if (finished == nullptr) {
+            run.checkpoint.resume(fingerprint(), load);
+        } else {
+            run.checkpoint.check_fingerprint(finished->fingerprint, fingerprint());
+            for (const SliceCount& slice : finished->slices)
+                done[slice.pattern] = {slice.count / directions_, slice.rechecked};
+        }
+        assignments_ = assign(slicing, run.options, done);
         halves_.emplace(context_, assignments_, std::move(done), run.report.cpu_path);
+        told_ = halves_->slices_done();
         halves_->prepare(base, payload_of(run));
         if (const BaseMaker* const maker = halves_->maker();
             maker != nullptr && maker->plan() != nullptr) {
@@ -110,11 +126,6 @@ public:
             base_size_->largest_layer > static_cast<double>(limits_.memory) / 3) {
             warn_of_tmpfs(run_, limits_);
         }
-        if (run_.options.rechecks > 0 &&
-            std::ranges::none_of(assignments_, &Halves::Assignment::recheck)) {
-            run_.observer.warned(
-                "no slice here has a mirror image other than itself, so none is rechecked");
-        }
     }
 
     void run(const Halt& pause) override { halves_->advance(pause); }
@@ -123,8 +134,8 @@ public:
         if (const std::string cause = halves_->take_save_failure(); !cause.empty())
             run_.observer.save_failed(cause);
         for (; told_ < halves_->slices_done(); ++told_) {
-            run_.observer.slice_done(count_of(assignments_[told_].slice),
-                                     assignments_[told_].recheck);
+            const SliceCount slice = count_of(assignments_[told_].slice);
+            run_.observer.slice_done(slice, slice.rechecked);
         }
     }
 
@@ -143,7 +154,6 @@ public:
             result.value += slice.count * slice.times;
         }
         std::ranges::sort(result.slices, {}, &SliceCount::pattern);
-        result.check = BigCount(result.value % big(Residue::modulus)).get_ui();
         return result;
     }
 
@@ -157,8 +167,10 @@ public:
 
     [[nodiscard]] Json save() const override {
         Json state{{"slices", Json::object()}};
-        for (const auto& [pattern, count] : halves_->done())
-            state["slices"][pattern] = count.get_str();
+        for (const auto& [pattern, slice] : halves_->done()) {
+            state["slices"][pattern] = slice.cycles.get_str();
+            if (slice.rechecked) state["rechecked"].push_back(pattern);
+        }
         if (const auto base = base_state()) state["base"] = to_json(*base);
         return {{"halves", state}};
     }
@@ -173,7 +185,8 @@ private:
     }
 
     [[nodiscard]] SliceCount count_of(const Slice& slice) const {
-        return {slice.pattern, slice.equals, halves_->done().at(slice.pattern) * directions_};
+        const CountedSlice& counted = halves_->done().at(slice.pattern);
+        return {slice.pattern, slice.equals, counted.cycles * directions_, counted.rechecked};
     }
 
     Run& run_;
@@ -231,13 +244,19 @@ public:
         whole.halves = estimate_halves(run_, cut_, slicing_, terms, effort);
     }
 
-    [[nodiscard]] std::unique_ptr<Tasks> make_tasks() override {
-        const SweepLimits limits = sweep_limits(run_);
-        check_halves(cut_, slicing_, limits);
-        return std::make_unique<HalvesTasks>(run_, instance_, cut_, slicing_, limits);
+    [[nodiscard]] std::unique_ptr<Tasks> make_tasks() override { return tasks_after(nullptr); }
+
+    [[nodiscard]] std::unique_ptr<Tasks> make_rechecks(const TermResult& finished) override {
+        return tasks_after(&finished);
     }
 
 private:
+    [[nodiscard]] std::unique_ptr<Tasks> tasks_after(const TermResult* finished) {
+        const SweepLimits limits = sweep_limits(run_);
+        check_halves(cut_, slicing_, limits);
+        return std::make_unique<HalvesTasks>(run_, instance_, cut_, slicing_, limits, finished);
+    }
+
     Run& run_;
     Instance instance_;
     Cut cut_;

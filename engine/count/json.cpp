@@ -22,7 +22,7 @@ Json slices_json(const TermResult& term) {
         json["sliced_on"].push_back({square.row, square.col});
     for (const SliceCount& slice : term.slices) {
         json["slices"].push_back(
-            {{"pattern", slice.pattern}, {"times", slice.times}, {"count", slice.count.get_str()}});
+            {{"pattern", slice.pattern}, {"times", slice.times}, {"count", slice.count.get_str()}, {"rechecked", slice.rechecked}});
     }
     return json;
 }

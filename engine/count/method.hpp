@@ -70,6 +70,10 @@ public:
     /// The tasks, which go on from the run's checkpoint if that has begun this term. They must not
     /// outlive this plan. Throws OutOfReach, before it counts anything, if they do not fit.
     [[nodiscard]] virtual std::unique_ptr<Tasks> make_tasks() = 0;
+    /// The same for the rechecks that the options ask of a finished term with slices.
+    [[nodiscard]] virtual std::unique_ptr<Tasks> make_rechecks(const TermResult& /*finished*/) {
+        return nullptr;
+    }
 };
 
 // Planning takes time, so these and `make_tasks` are called within Run::plan, and throw Halted.

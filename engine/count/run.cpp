@@ -175,6 +175,17 @@ void Run::finish_term(TermResult result) {
     if (checkpoint.save_is_due(0)) save(nullptr);
 }
 
+void Run::recheck(std::size_t term, Tasks& tasks) {
+    while (!tasks.result()) {
+        halt().check();
+        work([&] { tasks.run(halt()); }, [&] { return tasks.status(); });
+        tasks.tell();
+    }
+    std::ranges::copy(tasks.own_files(), std::back_inserter(spent_files_));
+    report.terms[term] = tasks.result().value();
+    unsaved_terms_ = true;
+}
+
 Report Run::end(const Terms* terms) {
     if (unsaved_terms_) save(nullptr);
     std::vector<BigCount> values;

@@ -58,6 +58,9 @@ public:
     /// the run is halted first.
     void execute(Tasks& tasks);
     void finish_term(TermResult result);
+    /// Runs tasks that check a finished term again, and puts their result in its place. Throws
+    /// Halted, and then nothing has changed.
+    void recheck(std::size_t term, Tasks& tasks);
     /// Saves what is unsaved, and completes the report. `terms` is null if the run was halted
     /// before it had a plan.
     [[nodiscard]] Report end(const Terms* terms);

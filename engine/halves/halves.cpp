@@ -20,24 +20,35 @@ Halves::Halves(const HalvesContext& context, std::vector<Assignment> assignments
       sides_(context.cut.sides_with_a_base()),
       join_(context.cut, context.memory, context.memory.budget().bins, cpu) {
     double mine = 0;
+    double left = 0;
+    std::size_t known = 0;
     for (const Assignment& assignment : assignments_) {
-        mine += assignment.slice.size * static_cast<double>(patterns_of(assignment).size());
+        mine += assignment.slice.size * (assignment.recheck ? 2 : 1);
+        left += assignment.slice.size * static_cast<double>(patterns_of(assignment).size());
+        known += done_.count(assignment.slice.pattern);
     }
+    if (known != done_.size())
+        throw Error("the checkpoint names slices that this count does not have");
     const double slice_work = context.cut.slice_work / context.slicing.total_size();
     const double all = context.cut.base_work + slice_work * mine;
     base_share_ = context.cut.base_work / all / static_cast<double>(sides_.size());
     slice_share_ = slice_work / all;
-    for (; !finished() && done_.contains(assignments_[next_].slice.pattern); ++next_) {
-        booked_ += slice_share_ * assignments_[next_].slice.size;
-    }
-    if (next_ != done_.size())
-        throw Error("the checkpoint names slices that this count does not have");
-    slices_done_ = next_;
+    booked_ = slice_share_ * (mine - left);
+    skip_what_is_done();
 }
 
-std::vector<Pattern> Halves::patterns_of(const Assignment& assignment) {
-    if (assignment.recheck) return {assignment.slice.pattern, assignment.slice.flipped.value()};
-    return {assignment.slice.pattern};
+std::vector<Pattern> Halves::patterns_of(const Assignment& assignment) const {
+    const auto known = done_.find(assignment.slice.pattern);
+    std::vector<Pattern> patterns;
+    if (known == done_.end()) patterns.push_back(assignment.slice.pattern);
+    if (assignment.recheck && (known == done_.end() || !known->second.rechecked))
+        patterns.push_back(assignment.slice.flipped.value());
+    return patterns;
+}
+
+void Halves::skip_what_is_done() {
+    while (!finished() && patterns_of(assignments_[next_]).empty()) ++next_;
+    slices_done_ = next_;
 }
 
 void Halves::prepare(const std::optional<BaseState>& saved, const Sweep::Source& source) {
@@ -99,18 +110,17 @@ void Halves::advance(const Halt& pause) try {
         }
         return make_base(pause);
     }
-    const Assignment& assignment = assignments_[next_];
-    const Slice& slice = assignment.slice;
-    const BigCount tours = count(slice.pattern, slice);
-    if (assignment.recheck) {
-        if (const BigCount again = count(*slice.flipped, slice); again != tours) {
-            throw Error(fmt::format(
-                "slice {} has {} tours, but its mirror image {} has {}, so the count is withheld",
-                slice.pattern, tours.get_str(), *slice.flipped, again.get_str()));
-        }
+    const Slice& slice = assignments_[next_].slice;
+    const Pattern pattern = patterns_of(assignments_[next_]).front();
+    const BigCount tours = count(pattern, slice);
+    CountedSlice& known = done_.try_emplace(slice.pattern, CountedSlice{tours}).first->second;
+    if (tours != known.cycles) {
+        throw Error(fmt::format(
+            "slice {} has {} tours, but its mirror image {} has {}, so the count is withheld",
+            slice.pattern, known.cycles.get_str(), pattern, tours.get_str()));
     }
-    done_[slice.pattern] = tours;
-    slices_done_ = ++next_;
+    known.rechecked = pattern != slice.pattern;
+    skip_what_is_done();
 } catch (const Halted&) {
     return;
 }

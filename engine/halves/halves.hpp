@@ -9,8 +9,13 @@
 
 namespace ktour {
 
-/// The count of each slice that is done, for one pattern of it.
-using SliceCounts = std::map<Pattern, BigCount>;
+struct CountedSlice {
+    /// For one pattern of it.
+    BigCount cycles;
+    bool rechecked = false;
+};
+
+using SliceCounts = std::map<Pattern, CountedSlice>;
 
 /// `advance` runs on one thread. Only the progress may be read meanwhile.
 class Halves {
@@ -48,8 +53,9 @@ public:
     [[nodiscard]] Bytes layer_bytes() const;
 
 private:
-    /// The patterns to sweep for an assignment.
-    [[nodiscard]] static std::vector<Pattern> patterns_of(const Assignment& assignment);
+    /// The patterns that are still to be swept for an assignment.
+    [[nodiscard]] std::vector<Pattern> patterns_of(const Assignment& assignment) const;
+    void skip_what_is_done();
     void begin_base();
     void make_base(const Halt& pause);
     [[nodiscard]] BigCount count(const Pattern& pattern, const Slice& slice);

@@ -52,6 +52,8 @@ struct SliceCount {
     /// How many patterns have this count, by symmetry.
     int times = 1;
     BigCount count{};
+    /// Whether its mirror image was counted too, and agreed.
+    bool rechecked = false;
 };
 
 /// A count is one or more terms: smaller counts that are made in turn and then combined.
@@ -63,6 +65,7 @@ struct TermResult {
     /// A digest of how the term was divided, which all of its shards share.
     std::uint64_t fingerprint = 0;
     /// The residue modulo 2^61 - 1 that a sweep carried beside `value` and found to match.
+    /// Halves have none: nothing is carried through their join.
     std::optional<std::uint64_t> check{};
     /// For a count by halves: `value` is the sum of these, each so many times.
     std::vector<Square> sliced_on{};
@@ -123,6 +126,9 @@ struct Report {
     Seconds longest_chain{0};
     Bytes peak_scratch = 0;
 };
+
+/// How many slices of its finished terms were rechecked.
+[[nodiscard]] int slices_rechecked(const Report& report);
 
 /// As `count`, with the whole report. This one also counts a shard.
 [[nodiscard]] Report run_count(const Problem& problem, const Options& options = {});
