@@ -92,7 +92,7 @@ public:
     }
 
     Listed finish(Report report) {
-        frame_.finish(text_);
+        frame_.finish(report.outcome, text_);
         // The result's own members follow the tours, which could not wait for them.
         if (format_ == TourFormat::json)
             text_ += "," + report_json(problem_, report).substr(1) + "\n";

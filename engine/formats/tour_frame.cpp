@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "formats/tour_writer.hpp"
-#include "ktour/boards.hpp"
+#include "problem/names.hpp"
 
 namespace ktour {
 
@@ -42,13 +42,16 @@ void TourFrame::add(std::string_view record, std::string& out) {
     panels_.push_back({drawing_of(tour), fmt::format("tour {}", tours_)});
 }
 
-void TourFrame::finish(std::string& out) {
+void TourFrame::finish(Outcome outcome, std::string& out) {
     if (tours_ == 0) begin(out);
     if (format_ == TourFormat::json) out += ']';
-    if (format_ != TourFormat::svg) return;
+    if (format_ != TourFormat::svg || (panels_.empty() && outcome != Outcome::complete)) return;
+    const char* const closure = problem_.closure == Closure::closed          ? "closed "
+                                : problem_.closure == Closure::strictly_open ? "strictly open "
+                                                                             : "";
     const std::string subject =
-        fmt::format("{}{}'s tour of {}", problem_.closure == Closure::closed ? "closed " : "",
-                    compound_name(piece_in_effect(problem_)), board_name(problem_.board));
+        fmt::format("{}{}'s tour of {}", closure, compound_name(piece_in_effect(problem_)),
+                    board_and_conditions(problem_));
     if (panels_.size() == 1) panels_.front().caption = subject;
     if (panels_.empty()) panels_.push_back({drawing_of({}), "no " + subject});
     out += sheet_svg(panels_);
@@ -78,7 +81,7 @@ std::string tour_text(const Problem& problem, Tour tour, TourFormat format) {
     TourFrame frame(format, problem);
     std::string text;
     frame.add(record, text);
-    frame.finish(text);
+    frame.finish(Outcome::complete, text);
     return text;
 }
 

@@ -27,8 +27,8 @@ public:
     /// A picture holds its tours until `finish`, and throws Error beyond max_svg_tours.
     void add(std::string_view record, std::string& out);
     /// Appends whatever ends the tours, even if there were none. For TourFormat::json that leaves
-    /// the object open.
-    void finish(std::string& out);
+    /// the object open. A picture says that there is no tour only if the listing is `complete`.
+    void finish(Outcome outcome, std::string& out);
 
     [[nodiscard]] std::uint64_t tours() const { return tours_; }
 

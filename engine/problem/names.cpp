@@ -8,6 +8,33 @@
 #include "problem/geometry.hpp"
 
 namespace ktour {
+namespace {
+
+std::string several(int count, const char* thing) {
+    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+std::string board_words(const Board& board) {
+    int clues = 0;
+    for (int row = 0; row < board.rows(); ++row) {
+        for (int col = 0; col < board.cols(); ++col) clues += board.clue({row, col}) ? 1 : 0;
+    }
+    std::string words = board_name(board);
+    const int holes = board.rows() * board.cols() - board.squares();
+    if (holes > 0) words += " with " + several(holes, "hole");
+    if (clues > 0) words += (holes > 0 ? " and " : " with ") + several(clues, "clue");
+    return words;
+}
+
+std::string moves_words(const char* lead, const std::vector<Move>& moves, const Board& board) {
+    constexpr std::size_t most_named = 8;
+    if (moves.size() > most_named) return fmt::format(" {} {} given moves", lead, moves.size());
+    std::string words;
+    for (const Move move : moves) words += " " + move_name(move, board);
+    return words.empty() ? words : fmt::format(" {}{}", lead, words);
+}
+
+}  // namespace
 
 Piece normalised(Piece piece) { return {std::min(piece.a, piece.b), std::max(piece.a, piece.b)}; }
 
@@ -84,6 +111,16 @@ std::string board_name(const Board& board) {
     if (board.is_box()) return fmt::format("a {}x{} box", board.layers(), size);
     if (board.surface() == Surface::moebius) return fmt::format("a {} Moebius strip", size);
     return is_flat(board) ? size : fmt::format("a {} {}", size, name(board.surface()));
+}
+
+std::string board_and_conditions(const Problem& problem) {
+    const Board& board = problem.board;
+    std::string words = board_words(board);
+    if (problem.symmetry) words += fmt::format(" with {} symmetry", name(*problem.symmetry));
+    if (problem.from) words += " from " + full_name(*problem.from, board);
+    if (problem.to) words += " to " + full_name(*problem.to, board);
+    return words + moves_words("through", problem.required, board) +
+           moves_words("avoiding", problem.forbidden, board);
 }
 
 std::string square_name(Square square, const Board& board) {

@@ -38,6 +38,9 @@ inline constexpr std::array<NamedPiece, 14> named_pieces{{
 /// "knight's move", or "edge of the graph".
 [[nodiscard]] std::string move_noun(const Board& board, const Compound& piece);
 
+/// Such as "6x6 with 2 holes from a1 (5,0) through c3-d5": all that a tour must fit.
+[[nodiscard]] std::string board_and_conditions(const Problem& problem);
+
 /// The same leap with the shorter leg first.
 [[nodiscard]] Piece normalised(Piece piece);
 
