@@ -50,8 +50,8 @@ std::string recurrence_text(const Recurrence& rule) {
     return text;
 }
 
-Json recurrence_json(const RecurrenceResult& result) {
-    Json json{{"format", 1}, {"complete", result.recurrence.has_value()}, {"terms", result.terms}};
+Json recurrence_json(const RecurrenceResult& result, const Problem& first) {
+    Json json{{"format", 1}, {"complete", result.recurrence.has_value()}, {"problem", Json::parse(problem_json(first))}, {"terms", result.terms}};
     if (const std::optional<Recurrence>& rule = result.recurrence) {
         json.update({{"order", rule->coefficients.size()},
                      {"step", rule->step},
@@ -86,9 +86,9 @@ ExitCode recurrence_command(const Arguments& arguments, Log& log) {
                           Preamble::none);
     const RecurrenceResult result =
         find_recurrence(sequence, watched_options(arguments, first.board, reporter));
+    reporter.open();
     log.clear_bar();
     if (const std::optional<Recurrence>& rule = result.recurrence) {
-        log.info("The counts are of the same kind as the " + describe(first));
         log.info(
             fmt::format("With the coefficients c1, c2, ...: a(n) = c1 a(n-{}) + c2 a(n-{}) + ..., "
                         "from n = {} on",
@@ -101,7 +101,7 @@ ExitCode recurrence_command(const Arguments& arguments, Log& log) {
                              counted(result.terms, "term")));
     }
     if (arguments.has("json")) {
-        print(line_with_build(recurrence_json(result)));
+        print(line_with_build(recurrence_json(result, first)));
     } else if (result.recurrence) {
         print(recurrence_text(*result.recurrence));
     }

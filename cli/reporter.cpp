@@ -86,7 +86,7 @@ void Reporter::say(const std::string& message) {
 
 void Reporter::open() {
     if (std::exchange(opened_, true)) return;
-    say(fmt::format("{} {}", verb_, describe(problem_)));
+    log_.info(fmt::format("{} {}", verb_, describe(problem_)));
     const Board& board = problem_.board;
     if ((board.has_holes() || board.has_clues()) && !board.is_box() && !board.graph()) {
         say("The board as read (. a square, # a hole, a number a clue):");

@@ -9,7 +9,7 @@
 
 namespace ktour::cli {
 
-/// How much of a count's set-up is logged without -v.
+/// How much of a count's set-up is logged without -v, after the line that says what is counted.
 enum class Preamble { full, none };
 
 class Reporter : public Observer {

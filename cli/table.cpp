@@ -28,6 +28,7 @@ ExitCode table_command(const Arguments& arguments, Log& log) {
     Reporter reporter(log, arguments, table.family.problem, "A table that begins with",
                       Preamble::none);
     const Options options = watched_options(arguments, table.family.problem.board, reporter);
+    reporter.open();
     TablePrinter printer(format, table, operands[0].find("..") != std::string::npos, log);
     std::size_t refused = 0;
     const auto take = [&](const TableEntry& entry) {

@@ -20,6 +20,7 @@ std::string board_line(BoardSize size, const std::string& count) {
 TablePrinter::TablePrinter(TableFormat format, const Table& table, bool rows_are_a_range, Log& log)
     : format_(format),
       log_(log),
+      first_(table.family.problem),
       is_grid_(table.cols && table.rows.size() > 1 && table.cols->size() > 1),
       cols_(table.cols.value_or(table.rows)),
       index_is_rows_(table.rows.size() > 1 || (cols_.size() == 1 && rows_are_a_range)) {
@@ -107,7 +108,7 @@ void TablePrinter::end(bool complete) {
     if (!cells_.empty()) print_grid();
     if (!line_.empty()) print(line_ + "\n");
     if (format_ == TableFormat::json)
-        print(line_with_build({{"format", 1}, {"complete", complete}, {"counts", counts_}}));
+        print(line_with_build({{"format", 1}, {"complete", complete}, {"problem", Json::parse(problem_json(first_))}, {"counts", counts_}}));
 }
 
 }  // namespace ktour::cli

@@ -26,6 +26,7 @@ private:
 
     TableFormat format_;
     Log& log_;
+    const Problem& first_;
     /// Whether both sides vary. If not, each board gets a line.
     bool is_grid_;
     SideRange cols_;
