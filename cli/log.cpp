@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 
 #include "ktour/text.hpp"
@@ -29,22 +28,6 @@ std::string_view environment(const char* name) {
 std::size_t terminal_width() {
     winsize size{};
     return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-/// Appending a log to one of the run's own files would ruin that file.
-void refuse_if_in_use(const std::string& path, const Arguments& arguments) {
-    std::vector<std::string> others = arguments.operands();
-    for (const char* const option : {"checkpoint", "board"}) {
-        if (const auto other = arguments.text(option)) others.push_back(*other);
-    }
-    std::error_code ignored;
-    const auto real = [&](const std::string& name) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored);
-    };
-    for (const std::string& other : others) {
-        if (real(other) == real(path))
-            throw Error("--log-file: '" + path + "' has another use in this run");
-    }
 }
 
 }  // namespace
@@ -87,7 +70,6 @@ void Log::configure(const Arguments& arguments) {
     if (arguments.has("quiet")) do_without_bar();
     const std::optional<std::string> path = arguments.text("log-file");
     if (!path) return;
-    refuse_if_in_use(*path, arguments);
     // spdlog would retry for a while and create missing folders; a typing slip should just be
     // named.
     const std::ofstream probe(*path, std::ios::app);

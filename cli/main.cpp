@@ -6,6 +6,7 @@
 #include <ios>
 
 #include "commands.hpp"
+#include "file_uses.hpp"
 #include "ktour/system.hpp"
 #include "ktour/text.hpp"
 #include "output.hpp"
@@ -72,6 +73,7 @@ ExitCode run(std::span<const std::string> words, Log& log) {
         print(command_help(command));
         return ExitCode::done;
     }
+    check_file_uses(command.command, arguments);
     log.configure(arguments);
     return run_command(command.command, arguments, log);
 }
