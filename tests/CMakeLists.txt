@@ -34,13 +34,14 @@ ktour_test_program(engine_tests
           engine/spill_test.cpp engine/sweep_test.cpp engine/buffers_test.cpp
           engine/ending_table_test.cpp engine/stealing_test.cpp
           engine/progress_test.cpp engine/halves_test.cpp engine/graphs_test.cpp
-          engine/tables_test.cpp engine/going_back_test.cpp
+          engine/tables_test.cpp engine/going_back_test.cpp engine/meaning_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
-         Graphs Tables GoingBack)
+         Graphs Tables GoingBack Meaning)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/families_test.cpp cli/input_test.cpp cli/interruption_test.cpp
-  SUITES Interruption)
+          cli/answers_test.cpp cli/saved_work_test.cpp
+  SUITES Interruption SavedWork)
 add_dependencies(cli_tests ktour_cli)
 
 add_test(NAME ParallelRecipe COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recipes/parallel

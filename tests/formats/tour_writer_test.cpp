@@ -28,7 +28,7 @@ std::string listing(TourFormat format, const Board& board, const std::vector<Pat
         lay_out(tour, record);
         frame.add(record, out);
     }
-    frame.finish(out);
+    frame.finish(Outcome::complete, out);
     return out;
 }
 

@@ -58,6 +58,11 @@ Problem random_candidate(Random& random) {
 
 }  // namespace
 
+int rounds(int full) {
+    const char* const scale = std::getenv("KTOUR_TEST_SCALE");
+    return (slow_build ? full / 5 : full) * (scale == nullptr ? 1 : std::stoi(scale));
+}
+
 const std::vector<Published>& published_counts() {
     static const std::vector<Published> counts = [] {
         std::vector<Published> rows;

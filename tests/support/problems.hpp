@@ -17,8 +17,8 @@ namespace ktour::test {
 /// Whether this build has a sanitizer or no optimisation, and runs some ten times slower.
 inline constexpr bool slow_build = KTOUR_SLOW_BUILD != 0;
 
-/// How many rounds of a property test to run.
-constexpr int rounds(int full) { return slow_build ? full / 5 : full; }
+/// How many rounds of a property test to run. KTOUR_TEST_SCALE=100 runs a hundred times as many.
+[[nodiscard]] int rounds(int full);
 
 struct Published {
     Problem problem;
