@@ -64,7 +64,8 @@ std::vector<Use> named_uses(Command command, const Arguments& arguments) {
                         access, is_input ? "/dev/stdin" : name});
     };
     for (const char* const option : {"board", "graph", "checkpoint", "log-file"}) {
-        const bool reads = option == std::string_view("board") || option == std::string_view("graph");
+        const bool reads =
+            option == std::string_view("board") || option == std::string_view("graph");
         if (const auto name = arguments.text(option))
             add(std::string("--") + option, reads ? Access::reads : Access::writes, *name);
     }
@@ -85,12 +86,16 @@ std::vector<OwnNames> own_names(Command command, const Arguments& arguments) {
         const fs::path given = fs::path(".") / *checkpoint;
         const std::string role = "a file that goes with --checkpoint";
         names.push_back({role, target.parent_path(), target.filename(), {".ktour-new"}});
-        names.push_back({role, real_path(given.parent_path()), given.filename().string() + ".", {base}});
+        names.push_back(
+            {role, real_path(given.parent_path()), given.filename().string() + ".", {base}});
         if (command == Command::table)
             names.back().rests = {"+([0-9])x+([0-9])?(.ktour-new|.*.base*)"};
     }
     if (const auto folder = arguments.text("base-dir"))
-        names.push_back({"a file of --base-dir", real_path(fs::path(*folder) / "x").parent_path(), "ktour-", {base}});
+        names.push_back({"a file of --base-dir",
+                         real_path(fs::path(*folder) / "x").parent_path(),
+                         "ktour-",
+                         {base}});
     return names;
 }
 

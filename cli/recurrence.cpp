@@ -51,7 +51,10 @@ std::string recurrence_text(const Recurrence& rule) {
 }
 
 Json recurrence_json(const RecurrenceResult& result, const Problem& first) {
-    Json json{{"format", 1}, {"complete", result.recurrence.has_value()}, {"problem", Json::parse(problem_json(first))}, {"terms", result.terms}};
+    Json json{{"format", 1},
+              {"complete", result.recurrence.has_value()},
+              {"problem", Json::parse(problem_json(first))},
+              {"terms", result.terms}};
     if (const std::optional<Recurrence>& rule = result.recurrence) {
         json.update({{"order", rule->coefficients.size()},
                      {"step", rule->step},

@@ -151,7 +151,10 @@ void log_costs(Log& log, const Report& report) {
     if (residues.size() > most_shown) residues = "in all terms";
     const auto is_sliced = [](const TermResult& term) { return !term.slices.empty(); };
     if (std::ranges::any_of(report.terms, is_sliced)) {
-        log.info(fmt::format("Check passed: every block that was joined agrees with its residue modulo 2^61-1; {} rechecked", counted(slices_rechecked(report), "slice")));
+        log.info(
+            fmt::format("Check passed: every block that was joined agrees with its residue modulo "
+                        "2^61-1; {} rechecked",
+                        counted(slices_rechecked(report), "slice")));
     } else if (!residues.empty()) {
         log.info("Check passed: the residue modulo 2^61-1, carried beside the counters, agrees: " +
                  residues);

@@ -108,7 +108,10 @@ void TablePrinter::end(bool complete) {
     if (!cells_.empty()) print_grid();
     if (!line_.empty()) print(line_ + "\n");
     if (format_ == TableFormat::json)
-        print(line_with_build({{"format", 1}, {"complete", complete}, {"problem", Json::parse(problem_json(first_))}, {"counts", counts_}}));
+        print(line_with_build({{"format", 1},
+                               {"complete", complete},
+                               {"problem", Json::parse(problem_json(first_))},
+                               {"counts", counts_}}));
 }
 
 }  // namespace ktour::cli

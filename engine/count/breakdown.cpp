@@ -84,7 +84,8 @@ bool count_by_going_back(Run& run, const Terms& terms) {
                                      : BigCount(cycles * term.instance.directions())};
         // The way back carries no residues: only the total has one.
         if (!term.proof && !terms.parts()[term.part].of)
-            result.check = Residue(Wide{counts.all.check.value()} * term.instance.directions()).value();
+            result.check =
+                Residue(Wide{counts.all.check.value()} * term.instance.directions()).value();
         run.finish_term(std::move(result));
     }
     return true;

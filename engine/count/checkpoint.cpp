@@ -99,7 +99,8 @@ void CheckpointKeeper::check_against(const Problem& problem, const Options& opti
         refuse("is of " + shard_words(stored_.shard) + ", not of " + shard_words(options.shard));
     }
     if (stored_.method == Method::automatic) return;
-    if (stored_.holds_work() && options.numbering.value_or(stored_.numbering) != stored_.numbering) {
+    if (stored_.holds_work() &&
+        options.numbering.value_or(stored_.numbering) != stored_.numbering) {
         refuse(fmt::format("is of another numbering: {}", static_cast<int>(stored_.numbering)));
     }
     if ((options.method != Method::automatic && options.method != stored_.method) ||

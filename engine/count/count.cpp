@@ -11,10 +11,11 @@ namespace {
 /// Makes up the rechecks of the terms that an earlier run finished. It comes last, when the
 /// checkpoint has no term in hand.
 void recheck_terms(Run& run, Plan& plan, std::size_t terms) {
+    const std::int64_t asked = run.options.rechecks;
     for (std::size_t index = 0; index < terms; ++index) {
         const TermResult finished = run.report.terms[index];
         if (finished.slices.empty() ||
-            std::ranges::count_if(finished.slices, &SliceCount::rechecked) >= run.options.rechecks)
+            std::ranges::count_if(finished.slices, &SliceCount::rechecked) >= asked)
             continue;
         std::unique_ptr<TermPlan> term_plan;
         std::unique_ptr<Tasks> tasks;
@@ -24,11 +25,11 @@ void recheck_terms(Run& run, Plan& plan, std::size_t terms) {
         });
         if (tasks) run.recheck(index, *tasks);
     }
-    if (const int rechecked = slices_rechecked(run.report); rechecked < run.options.rechecks) {
+    if (const int rechecked = slices_rechecked(run.report); rechecked < asked) {
         run.observer.warned(fmt::format(
             "{} of the {} slices asked for are rechecked: no other has a mirror image that is not "
             "itself",
-            rechecked, run.options.rechecks));
+            rechecked, asked));
     }
 }
 

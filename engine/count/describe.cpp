@@ -34,10 +34,10 @@ const char* convention_words(const Problem& problem) {
 
 std::string describe(const Problem& problem) {
     constexpr std::array closures{"open", "closed", "strictly open"};
-    const std::string words = fmt::format(
-        "{} {}tours of {}", closures.at(static_cast<std::size_t>(problem.closure)),
-        problem.board.graph() ? "" : compound_name(piece_in_effect(problem)) + "'s ",
-        board_and_conditions(problem));
+    const std::string words =
+        fmt::format("{} {}tours of {}", closures.at(static_cast<std::size_t>(problem.closure)),
+                    problem.board.graph() ? "" : compound_name(piece_in_effect(problem)) + "'s ",
+                    board_and_conditions(problem));
     return words + ", " + convention_words(problem) +
            (problem.breakdown == Breakdown::by_move ? ", by move" : "");
 }

@@ -21,7 +21,7 @@ constexpr double bits_per_limb = 40;
 /// Slices that an earlier run has rechecked count towards those that the options ask for.
 std::vector<Halves::Assignment> assign(const Slicing& slicing, const Options& options,
                                        const SliceCounts& done) {
-    int rechecks = options.rechecks;
+    std::int64_t rechecks = options.rechecks;
     std::vector<Halves::Assignment> assignments;
     std::vector<std::size_t> candidates;
     for (Slice& slice : slicing.slices_of(options.shard)) {
@@ -32,7 +32,7 @@ std::vector<Halves::Assignment> assign(const Slicing& slicing, const Options& op
         assignments.push_back({std::move(slice)});
     }
     std::ranges::shuffle(candidates, std::mt19937(std::random_device()()));
-    candidates.resize(std::min<std::size_t>(candidates.size(), std::max(rechecks, 0)));
+    candidates.resize(std::clamp<std::int64_t>(rechecks, 0, std::ssize(candidates)));
     for (const std::size_t index : candidates) assignments[index].recheck = true;
     return assignments;
 }

@@ -21,8 +21,10 @@ Json slices_json(const TermResult& term) {
     for (const Square square : term.sliced_on)
         json["sliced_on"].push_back({square.row, square.col});
     for (const SliceCount& slice : term.slices) {
-        json["slices"].push_back(
-            {{"pattern", slice.pattern}, {"times", slice.times}, {"count", slice.count.get_str()}, {"rechecked", slice.rechecked}});
+        json["slices"].push_back({{"pattern", slice.pattern},
+                                  {"times", slice.times},
+                                  {"count", slice.count.get_str()},
+                                  {"rechecked", slice.rechecked}});
     }
     return json;
 }

@@ -76,7 +76,7 @@ void add_later_keys(Json& json, const Problem& problem) {
 void read_later_keys(const Json& json, Problem& problem) {
     if (json.contains("compound"))
         problem.piece = Compound{leaps_from(json["compound"].at("leaps")),
-                            leaps_from(json["compound"].at("rides"))};
+                                 leaps_from(json["compound"].at("rides"))};
     if (json.value("strictly_open", false)) problem.closure = Closure::strictly_open;
     if (json.contains("symmetry"))
         problem.symmetry = named(json["symmetry"], NamedSymmetry::antidiagonal);

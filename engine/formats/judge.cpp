@@ -53,9 +53,7 @@ std::string times(std::size_t count) {
 
 }  // namespace
 
-Judge::Judge(const VerifyOptions& options)
-    : options_(options),
-      piece_(options.piece.moves()) {
+Judge::Judge(const VerifyOptions& options) : options_(options), piece_(options.piece.moves()) {
     if (options.board ? is_flat(*options.board) : options.surface == Surface::plane)
         leap_ = single_leap(piece_);
 }

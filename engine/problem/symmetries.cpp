@@ -17,9 +17,9 @@ namespace {
 /// Where symmetries only save work, any group of them gives the same count. A surface or a box then
 /// takes those of its whole, by which stored work is numbered.
 Extent extent_to_turn(const Problem& problem) {
-    const bool matter = problem.convention == Convention::distinct ||
-                        problem.symmetry.value_or(NamedSymmetry::left_right) !=
-                            NamedSymmetry::left_right;
+    const bool matter =
+        problem.convention == Convention::distinct ||
+        problem.symmetry.value_or(NamedSymmetry::left_right) != NamedSymmetry::left_right;
     return matter || is_flat(problem.board) ? without_margins(problem.board)
                                             : whole_of(problem.board);
 }

@@ -13,7 +13,7 @@ namespace ktour {
 namespace {
 
 constexpr int block_side = 4;
-constexpr std::array<Square, 8> leaps{
+constexpr std::array<Square, 8> knight_leaps{
     {{1, 2}, {2, 1}, {2, -1}, {1, -2}, {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}}};
 
 /// Lines from `first` on.
@@ -111,7 +111,7 @@ public:
         for (std::size_t before = 0; strands_ > 1 && std::exchange(before, strands_) != strands_;) {
             for (int a = 0; a < std::ssize(beside_); ++a) {
                 if (a % size_.cols == 0) halt.check();
-                for (const Square leap : leaps)
+                for (const Square leap : knight_leaps)
                     splice_at(a, {a / size_.cols + leap.row, a % size_.cols + leap.col});
             }
         }

@@ -29,8 +29,8 @@ struct StripListener {
     std::function<void(double)> progress;
 };
 
-/// Counts the lengths that the store does not know, and saves as it goes. Throws Halted, and OutOfReach if
-/// one sweep cannot serve them.
+/// Counts the lengths that the store does not know, and saves as it goes. Throws Halted, and
+/// OutOfReach if one sweep cannot serve them.
 void count_strip(Run& run, const Family& family, const Width& width, TableStore& store,
                  const StripListener& listener);
 

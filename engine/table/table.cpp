@@ -102,8 +102,11 @@ private:
             !tried_by_proofs_.insert({size.rows, size.cols}).second)
             return;
         const Problem problem = problem_at(family_, size);
-        if (const auto proof = proof_for(problem, make_instance(problem), options_.method))
+        const Stopwatch clock;
+        if (const auto proof = proof_for(problem, make_instance(problem), options_.method)) {
             store_.counts[{size.rows, size.cols}] = proof->tours;
+            run_.observer.board_done(entry_of(size), clock.elapsed());
+        }
     }
 
     /// Very roughly. A frontier beyond any sweep is refused at once.
@@ -196,7 +199,8 @@ private:
         } catch (const OutOfReach&) {
             all_costs_ -= cost;
             for (const int length : width.lengths)
-                all_costs_ += store_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
+                all_costs_ +=
+                    store_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
         }
     }
 

@@ -82,7 +82,8 @@ Json TableStore::to_save(const std::optional<SavedTrunk>& trunk) const {
         for (const auto& [length, value] : values)
             json["terms"].push_back(Json::array({series, length, value.get_str()}));
     }
-    if (trunk) json["trunk"] = {{"plan", hex(trunk->fingerprint)}, {"sweep", to_json(trunk->state)}};
+    if (trunk)
+        json["trunk"] = {{"plan", hex(trunk->fingerprint)}, {"sweep", to_json(trunk->state)}};
     return json;
 }
 
