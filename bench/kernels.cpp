@@ -2,8 +2,8 @@
 #include <benchmark/benchmark.h>
 
 #include "count/run.hpp"
-#include "formats/tour_writer.hpp"
 #include "sweep/block_edits.hpp"
+#include "write/tour_writer.hpp"
 
 namespace ktour {
 namespace {

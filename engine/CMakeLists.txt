@@ -12,12 +12,13 @@ add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake)
 
 add_library(ktour STATIC ${build_info}
-  formats/board_cells.cpp formats/board_labels.cpp formats/board_reader.cpp formats/board_text.cpp
-  formats/board_writer.cpp formats/drawing.cpp formats/grid_block.cpp formats/heat_map.cpp
-  formats/judge.cpp formats/line_reader.cpp formats/move_list.cpp formats/notation.cpp
-  formats/records.cpp formats/json_tours.cpp formats/row_splitter.cpp formats/svg_parts.cpp formats/text.cpp
-  formats/tokens.cpp formats/tour_frame.cpp formats/tour_line.cpp formats/tour_writer.cpp
-  formats/verifier.cpp formats/graph_reader.cpp formats/move_map.cpp formats/named_tours.cpp
+  text/notation.cpp text/text.cpp
+  read/board_cells.cpp read/board_labels.cpp read/board_reader.cpp read/board_text.cpp
+  read/graph_reader.cpp read/grid_block.cpp read/json_tours.cpp read/judge.cpp read/line_reader.cpp
+  read/move_list.cpp read/named_tours.cpp read/records.cpp read/row_splitter.cpp read/tokens.cpp
+  read/tour_line.cpp read/verifier.cpp
+  write/board_writer.cpp write/drawing.cpp write/heat_map.cpp write/move_map.cpp write/svg_parts.cpp
+  write/tour_frame.cpp write/tour_writer.cpp
   count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp
   count/listing.cpp count/merge.cpp count/methods.cpp count/plan.cpp count/progress.cpp
   count/run.cpp count/search_estimate.cpp count/search_json.cpp count/search_method.cpp

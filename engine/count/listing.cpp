@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "count/search_method.hpp"
-#include "formats/tour_writer.hpp"
 #include "ktour/text.hpp"
+#include "write/tour_writer.hpp"
 
 namespace ktour {
 namespace {

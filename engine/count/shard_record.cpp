@@ -6,8 +6,8 @@
 
 #include "count/json.hpp"
 #include "count/terms.hpp"
-#include "formats/line_reader.hpp"
 #include "ktour/shards.hpp"
+#include "read/line_reader.hpp"
 #include "run/digest.hpp"
 
 namespace ktour {

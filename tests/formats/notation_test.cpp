@@ -1,7 +1,7 @@
 #include "ktour/boards.hpp"
 
-#include "formats/text.hpp"
 #include "support.hpp"
+#include "text/text.hpp"
 
 namespace ktour {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/tour_writer.hpp"
+#include "write/tour_writer.hpp"
 
 #include <algorithm>
 #include <random>

@@ -9,7 +9,7 @@ endif()
 # The fuzzers get their own instrumented copy, so that other programs link without libFuzzer.
 get_target_property(sources ktour SOURCES)
 get_target_property(source_dir ktour SOURCE_DIR)
-list(FILTER sources INCLUDE REGEX "^formats/")
+list(FILTER sources INCLUDE REGEX "^(text|read|write)/")
 list(TRANSFORM sources PREPEND ${source_dir}/)
 add_library(ktour_formats_fuzzed STATIC ${sources})
 ktour_compiler_settings(ktour_formats_fuzzed)

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "formats/text.hpp"
+#include "text/text.hpp"
 
 namespace ktour {
 
