@@ -26,7 +26,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(KTOUR_GMP REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(KTOUR_NAUTY REQUIRED IMPORTED_TARGET nauty)
-pkg_check_modules(KTOUR_ICU REQUIRED IMPORTED_TARGET icu-i18n)
+pkg_check_modules(KTOUR_UTF8 REQUIRED IMPORTED_TARGET libutf8proc)
 
 add_subdirectory(engine)
 if(KTOUR_BUILD_CLI)

@@ -37,6 +37,6 @@ tours\nand a frontier sweep that counts those of boards up to 9x12.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only linking the static library needs these.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS 
-      "libtbb-dev, libfmt-dev, libgmp-dev, libflint-dev, libnauty2-dev, libicu-dev, pkg-config")
+      "libtbb-dev, libfmt-dev, libgmp-dev, libflint-dev, libnauty2-dev, libutf8proc-dev, pkg-config")
   include(CPack)
 endif()

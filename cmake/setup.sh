@@ -7,7 +7,7 @@ build_needs=(
     'libcxxopts-dev <cxxopts.hpp>' 'nlohmann-json3-dev <nlohmann/json.hpp>' 'libgmp-dev <gmpxx.h>'
     'libxxhash-dev <xxhash.h>' 'libconcurrentqueue-dev <concurrentqueue.h>'
     'libflint-dev <flint/nmod_poly.h>' 'libnauty2-dev <nauty/nauty.h>'
-    'libicu-dev <unicode/ucsdet.h>'
+    'libutf8proc-dev <utf8proc.h>'
 )
 
 is_present() {

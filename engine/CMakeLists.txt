@@ -59,7 +59,7 @@ target_include_directories(ktour SYSTEM PRIVATE ${KTOUR_XXHASH_INCLUDE} ${KTOUR_
                            ${KTOUR_FLINT_INCLUDE})
 target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
                       PRIVATE Threads::Threads TBB::tbb fmt::fmt PkgConfig::KTOUR_NAUTY
-                      PkgConfig::KTOUR_ICU flint
+                      PkgConfig::KTOUR_UTF8 flint
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp

@@ -1,13 +1,11 @@
 #include "read/line_reader.hpp"
 
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
-#include <unicode/unistr.h>
+#include <iconv.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <istream>
-#include <span>
 #include <utility>
 
 #include "ktour/problem.hpp"
@@ -16,146 +14,104 @@
 namespace ktour {
 namespace {
 
-// A multiple of every unit's size, so that only the last block can end inside a unit.
 constexpr std::size_t block_bytes = std::size_t{1} << 16;
-constexpr char32_t dropped = 0xFEFF;
-
-constexpr bool is_among(char32_t c, std::u32string_view set) {
-    return set.find(c) != std::u32string_view::npos;
-}
-
-char32_t plain_character(char32_t c) {
-    if (c == '\f' || c == '\v') return ' ';
-    if (c == 0x1A) return dropped;  // DOS ends a text file with it
-    if (c < 0x80) return c;
-    if ((c >= 0x2000 && c <= 0x200A) || is_among(c, U"\u00A0\u202F\u205F\u3000")) return ' ';
-    if ((c >= 0x200B && c <= 0x200F) || is_among(c, U"\u00AD\u2060\uFE0E\uFE0F")) return dropped;
-    if ((c >= 0x2010 && c <= 0x2015) || is_among(c, U"−─━═")) return '-';
-    if (is_among(c, U"│┃║")) return '|';
-    if (c >= 0x2500 && c <= 0x2570) return '+';
-    if (is_among(c, U"→⇒⟶➔➜➝➞➡»")) return '>';
-    if (is_among(c, U"‘’“”„")) return '"';
-    if (c == U'×') return 'x';
-    if (c == U'、') return ',';
-    if (c >= 0xFF01 && c <= 0xFF5E) return c - 0xFF01 + '!';  // full-width forms
-    return c;
-}
 
 constexpr bool is_ordinary(char c) { return (c >= ' ' && c <= '~') || c == '\t'; }
 
-/// A converter if ICU takes the bytes for UTF-16 or UTF-32, and otherwise null.
-std::shared_ptr<UConverter> wide_converter(std::string_view start) {
-    // ICU gives any bytes this much of a chance.
-    constexpr int no_evidence = 10;
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), &start.front(), static_cast<std::int32_t>(start.size()),
-                   &status);
-    std::int32_t count = 0;
-    const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-    for (const UCharsetMatch* const match : std::span(matches, count)) {
-        const std::string name = ucsdet_getName(match, &status);
-        if (name.starts_with("UTF-") && name != "UTF-8" &&
-            ucsdet_getConfidence(match, &status) > no_evidence)
-            return {ucnv_open(name.c_str(), &status), ucnv_close};
-    }
-    return nullptr;
+/// Null for UTF-8.
+const char* marked_encoding(std::string_view start) {
+    using namespace std::string_view_literals;
+    if (start.starts_with("\xff\xfe\0\0"sv) || start.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
+    return start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff") ? "UTF-16" : nullptr;
 }
 
 }  // namespace
 
-std::string plain_text(std::string_view text) {
-    const auto size = static_cast<std::int32_t>(text.size());
-    icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
-    if (wide.indexOf(u'\uFFFD') >= 0 && text.find("\uFFFD") == std::string_view::npos)
-        wide = icu::UnicodeString(&text.front(), size, "windows-1252");
-    icu::UnicodeString plain;
-    for (std::int32_t at = 0; at < wide.length(); at = wide.moveIndex32(at, 1)) {
-        const std::int32_t colour_code_end =
-            wide.compare(at, 2, u"\x1b[") == 0 ? wide.indexOf(u'm', at) : -1;
-        const char32_t character =
-            colour_code_end < 0 ? plain_character(wide.char32At(at)) : dropped;
-        at = std::max(at, colour_code_end);
-        if (character != dropped) plain.append(static_cast<UChar32>(character));
-    }
-    std::string out;
-    return plain.toUTF8String(out);
-}
-
 LineReader::LineReader(std::istream& in, std::string_view name) : in_(in), name_(printable(name)) {}
 
-void LineReader::fail(std::int64_t line, std::string_view cause) const {
-    throw Error(fmt::format("{}, line {}: {}", name_, line, cause));
+std::string LineReader::advice() const {
+    return not_utf8_ ? fmt::format(". Line {} is not UTF-8: save the file as UTF-8", *not_utf8_)
+                     : "";
+}
+
+void LineReader::fail(LineNumber line, std::string_view cause) const {
+    throw Error(fmt::format("{}, line {}: {}{}", name_, line, cause, advice()));
 }
 
 void LineReader::fail(std::string_view cause) const {
-    throw Error(fmt::format("{}: {}", name_, cause));
+    throw Error(fmt::format("{}: {}{}", name_, cause, advice()));
 }
 
 std::optional<std::string_view> LineReader::next() {
+    std::optional<std::string_view> line = cut_line();
+    if (!line && !has_text_) fail("the file is empty");
+    if (line && !std::ranges::all_of(*line, is_ordinary)) {
+        line = plain_ = plain_text(*line);
+        if (std::ranges::any_of(plain_,
+                                [](char c) { return (c & 0x80) == 0 && !is_ordinary(c); })) {
+            not_utf8_.reset();
+            fail(line_, "it has control characters, as a binary file does: save it as UTF-8 text");
+        }
+        if (!is_utf8(plain_)) not_utf8_ = not_utf8_.value_or(line_);
+    }
+    has_text_ = has_text_ || (line && !trimmed(*line).empty());
+    return line;
+}
+
+std::optional<std::string_view> LineReader::cut_line() {
     if (position_ == buffer_.size() && !read_block()) return std::nullopt;
-    if (after_return_ && buffer_[position_] == '\n') ++position_;
+    if (after_return_ && position_ < buffer_.size() && buffer_[position_] == '\n') ++position_;
     std::size_t length = 0;
-    bool ordinary = true;
     bool ended = false;
     do {
         const std::string_view rest = std::string_view(buffer_).substr(position_);
-        for (; length < rest.size(); ++length) {
-            if (is_ordinary(rest[length])) continue;
-            ended = rest[length] == '\n' || rest[length] == '\r';
-            if (ended) break;
-            if (rest[length] == '\0') fail(line_ + 1, "this is a binary file, not text");
-            ordinary = false;
-        }
-        if (length > max_line_bytes) {
+        while (length < rest.size() && rest[length] != '\n' && rest[length] != '\r') ++length;
+        ended = length < rest.size();
+        if (length > max_line_bytes)
             fail(line_ + 1, fmt::format("the line is longer than {} MiB", max_line_bytes >> 20));
-        }
     } while (!ended && read_block());
     if (!ended && length == 0) return std::nullopt;
 
-    const std::string_view raw = std::string_view(buffer_).substr(position_, length);
+    const std::string_view line = std::string_view(buffer_).substr(position_, length);
     position_ += length;
     after_return_ = ended && buffer_[position_++] == '\r';
     ++line_;
-    return ordinary ? raw : cleaned(raw);
-}
-
-std::string_view LineReader::cleaned(std::string_view raw) {
-    cleaned_ = plain_text(raw);
-    const auto is_control = [](char c) { return (c & 0x80) == 0 && !is_ordinary(c); };
-    if (std::ranges::any_of(cleaned_, is_control)) {
-        fail(line_, "this is a binary file, not text: it holds control characters");
-    }
-    return cleaned_;
+    return line;
 }
 
 bool LineReader::read_block() {
-    buffer_.erase(0, position_);
-    position_ = 0;
-    block_.resize(block_bytes);
-    in_.read(block_.data(), block_bytes);
+    buffer_.erase(0, std::exchange(position_, 0));
+    const std::size_t left = block_.size();
+    block_.resize(left + block_bytes);
+    in_.read(block_.data() + left, block_bytes);
     if (in_.bad()) fail("cannot be read");
-    block_.resize(static_cast<std::size_t>(in_.gcount()));
+    block_.resize(left + static_cast<std::size_t>(in_.gcount()));
     if (block_.empty()) return false;
     if (!std::exchange(begun_, true)) {
         if (block_.starts_with("PK\x03\x04"))
             fail("this is a binary file, a workbook or an archive: save the sheet as CSV");
-        wide_ = wide_converter(block_);
+        if (const char* const encoding = marked_encoding(block_)) {
+            iconv_t converter = ::iconv_open("UTF-8", encoding);
+            if (reinterpret_cast<std::intptr_t>(converter) == -1)
+                fail(fmt::format("this system cannot read {}: save the file as UTF-8", encoding));
+            converter_.reset(converter, ::iconv_close);
+        }
     }
-    if (!wide_) {
-        buffer_ += block_;
+    if (!converter_) {
+        buffer_ += std::exchange(block_, {});
         return true;
     }
-    if (block_.size() % ucnv_getMinCharSize(wide_.get()) != 0)
-        fail("this is a binary file, or wide text that is cut short");
-    std::u16string units(block_.size() + 1, 0);
-    char16_t* end = units.data();
-    const char* source = block_.data();
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_toUnicode(wide_.get(), &end, end + units.size(), &source, source + block_.size(), nullptr,
-                   0, &status);
-    icu::UnicodeString(units.data(), static_cast<std::int32_t>(end - units.data()))
-        .toUTF8String(buffer_);
+    char* source = block_.data();
+    std::size_t unread = block_.size();
+    std::size_t room = 2 * unread;
+    buffer_.resize(buffer_.size() + room);
+    char* target = buffer_.data() + buffer_.size() - room;
+    // A block may end within a character, but the file may not.
+    if (::iconv(converter_.get(), &source, &unread, &target, &room) == SIZE_MAX &&
+        (errno != EINVAL || block_.size() == left))
+        fail("its UTF-16 or UTF-32 text is damaged or cut short");
+    buffer_.resize(buffer_.size() - room);
+    block_.erase(0, block_.size() - unread);
     return true;
 }
 

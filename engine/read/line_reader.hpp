@@ -1,5 +1,5 @@
-// Turns a stream in any usual encoding into lines of plain UTF-8, so that no reader needs to know
-// about byte-order marks, line endings or typographic punctuation. ICU does the decoding.
+// Turns a stream into lines of plain text, so that no reader needs to know about byte-order marks,
+// line endings or typographic punctuation. Without a byte-order mark the stream is UTF-8.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,10 @@
 #include <string>
 #include <string_view>
 
-struct UConverter;
-
 namespace ktour {
 
-/// Text with its look-alikes replaced: a no-break space by a space, any dash by '-', box drawing
-/// by '|', '-' and '+', and so on. Text that is not UTF-8 is taken as Windows-1252.
-[[nodiscard]] std::string plain_text(std::string_view text);
+/// A line's number in its file, from 1.
+using LineNumber = std::int64_t;
 
 /// Reads in blocks, and holds no more than a block and a line.
 class LineReader {
@@ -25,31 +22,34 @@ public:
 
     LineReader(std::istream& in, std::string_view name);
 
-    /// The next line as plain text, valid until the next call. Throws Error for binary input.
+    /// The next line as `plain_text`, valid until the next call. Throws Error for binary input, and
+    /// at the end of a file that has nothing but white space.
     [[nodiscard]] std::optional<std::string_view> next();
-    /// The number of the line last returned, from 1.
-    [[nodiscard]] std::int64_t line() const { return line_; }
+    /// That of the line last returned.
+    [[nodiscard]] LineNumber line() const { return line_; }
 
-    /// Throws Error, naming the file and the line.
-    [[noreturn]] void fail(std::int64_t line, std::string_view cause) const;
-    /// Throws Error, naming the file.
+    /// These throw Error, naming the file, and any line so far that is not UTF-8.
+    [[noreturn]] void fail(LineNumber line, std::string_view cause) const;
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
     bool read_block();
-    [[nodiscard]] std::string_view cleaned(std::string_view raw);
+    [[nodiscard]] std::optional<std::string_view> cut_line();
+    [[nodiscard]] std::string advice() const;
 
     std::istream& in_;
     std::string name_;
     bool begun_ = false;
-    /// For UTF-16 and UTF-32.
-    std::shared_ptr<UConverter> wide_;
+    bool has_text_ = false;
+    /// The iconv descriptor for UTF-16 or UTF-32, and the bytes that it has yet to convert.
+    std::shared_ptr<void> converter_;
     std::string block_;
     std::string buffer_;
     std::size_t position_ = 0;  ///< where the next line starts in buffer_
     bool after_return_ = false;
-    std::string cleaned_;
-    std::int64_t line_ = 0;
+    std::string plain_;
+    LineNumber line_ = 0;
+    std::optional<LineNumber> not_utf8_;
 };
 
 }  // namespace ktour

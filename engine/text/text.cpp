@@ -1,13 +1,15 @@
 #include "text/text.hpp"
 
 #include <fmt/format.h>
-#include <unicode/utf8.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
 #include <climits>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 
 namespace ktour {
 namespace {
@@ -18,6 +20,30 @@ constexpr bool is_unsafe_beyond_ascii(char32_t c) {
            (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
 }
 
+constexpr std::optional<std::string_view> plain_form(char32_t c) {
+    const auto is_among = [c](std::u32string_view set) { return set.find(c) != set.npos; };
+    if (c == '\f' || c == '\v') return " ";
+    if (c == 0x1A) return "";  // DOS ends a text file with it
+    if (c < 0x80) return {};
+    if ((c >= 0x2000 && c <= 0x200A) || is_among(U"\u00A0\u202F\u205F\u3000")) return " ";
+    if ((c >= 0x200B && c <= 0x200F) || is_among(U"\u00AD\u2060\uFE0E\uFE0F\uFEFF")) return "";
+    if ((c >= 0x2010 && c <= 0x2015) || is_among(U"−─━═")) return "-";
+    if (is_among(U"│┃║")) return "|";
+    if (c >= 0x2500 && c <= 0x2570) return "+";
+    if (is_among(U"→⇒⟶➔➜➝➞➡")) return "->";
+    if (is_among(U"↔⇔⟷")) return "<->";
+    if (c == U'←') return "<-";
+    if (c == U'»') return ">";
+    if (is_among(U"‘’“”„")) return "\"";
+    if (c == U'×') return "x";
+    if (c == U'、') return ",";
+    return {};
+}
+
+const utf8proc_uint8_t* units_of(std::string_view text) {
+    return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
 constexpr int held_at_int_max(std::int64_t value) {
     return static_cast<int>(std::min<std::int64_t>(value, INT_MAX));
 }
@@ -26,14 +52,62 @@ constexpr int held_at_int_max(std::int64_t value) {
 
 std::optional<char32_t> take_character(std::string_view& text) {
     if (text.empty()) return std::nullopt;
-    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
-    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-    std::int32_t length = 0;
-    UChar32 character = 0;
-    U8_NEXT(bytes, length, size, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's own
-    if (character < 0) return std::nullopt;
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(units_of(text), std::ssize(text), &character);
+    if (length < 0) return std::nullopt;
     text.remove_prefix(length);
     return character;
+}
+
+bool is_utf8(std::string_view text) {
+    while (take_character(text)) {
+    }
+    return text.empty();
+}
+
+std::string composed(std::string_view text) {
+    utf8proc_uint8_t* result = nullptr;
+    const utf8proc_ssize_t length =
+        utf8proc_map(units_of(text), std::ssize(text), &result, UTF8PROC_COMPOSE);
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(result, &std::free);
+    return length < 0 ? std::string(text) : std::string(result, result + length);
+}
+
+bool has_letter(std::string_view text) {
+    while (!text.empty()) {
+        const std::optional<char32_t> character = take_character(text);
+        if (!character) return true;
+        const int kind = utf8proc_category(static_cast<utf8proc_int32_t>(*character));
+        if (kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_LO) return true;
+    }
+    return false;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), to_lower);
+    return lower;
+}
+
+std::string plain_text(std::string_view text) {
+    std::string plain;
+    while (!text.empty()) {
+        const std::size_t colour_end = text.starts_with("\x1b[") ? text.find('m') : 0;
+        if (colour_end > 0 && colour_end != std::string_view::npos) {
+            text.remove_prefix(colour_end + 1);
+            continue;
+        }
+        const std::string_view before = text;
+        const std::optional<char32_t> character = take_character(text);
+        if (!character) text.remove_prefix(1);
+        const std::string_view own = before.substr(0, before.size() - text.size());
+        if (character && *character >= 0xFF01 && *character <= 0xFF5E) {
+            plain += static_cast<char>(*character - 0xFF01 + '!');  // a full-width form
+        } else {
+            plain += character ? plain_form(*character).value_or(own) : own;
+        }
+    }
+    return plain;
 }
 
 std::string printable(std::string_view user_text) {
@@ -88,6 +162,10 @@ std::string without_spaces_in_brackets(std::string_view text) {
         if (depth == 0 || c != ' ') out += c;
     }
     return out;
+}
+
+std::string name_in_a_list(std::string_view name) {
+    return has(name, " ") ? fmt::format("\"{}\"", name) : std::string(name);
 }
 
 std::optional<int> digits_value(std::string_view text) {
