@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "problem/names.hpp"
@@ -78,6 +79,7 @@ const Verdict& Judge::operator()(const StepGrid& numbering) {
     if (fault.empty()) fault = board_fault();
     if (fault.empty()) fault = move_fault();
     if (fault.empty()) fault = closure_fault(options_.must_close);
+    if (fault.empty()) fault = required_fault();
     return conclude(fault);
 }
 
@@ -99,6 +101,7 @@ const Verdict& Judge::operator()(const SquareList& route) {
     if (fault.empty()) fault = board_fault();
     if (fault.empty()) fault = coverage_fault();
     if (fault.empty()) fault = closure_fault(options_.must_close || route.claims_closed);
+    if (fault.empty()) fault = required_fault();
     return conclude(fault);
 }
 
@@ -301,6 +304,20 @@ Judge::Fault Judge::closure_fault(bool must_close) {
     if (drawing.path.size() < 3) return "it does not close: a cycle needs three squares";
     return fmt::format("it does not close: {} to {} is no {}", name(last), name(first),
                        move_noun(board(), piece_));
+}
+
+Judge::Fault Judge::required_fault() const {
+    if (options_.required.empty()) return {};
+    const std::vector<Visit>& path = verdict_.drawing.path;
+    // A tour that closes is a cycle, as a TSPLIB tour is, and so has the move that closes it.
+    std::set<std::pair<Square, Square>> used;
+    for (std::size_t i = verdict_.drawing.closed ? 0 : 1; i < path.size(); ++i)
+        used.insert(std::minmax(path[(i + path.size() - 1) % path.size()].square, path[i].square));
+    for (const auto& [a, b] : options_.required) {
+        if (!used.contains(std::minmax(a, b)))
+            return fmt::format("it lacks the required move from {} to {}", name(a), name(b));
+    }
+    return {};
 }
 
 const Board& Judge::board() {

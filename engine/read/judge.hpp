@@ -18,10 +18,11 @@ struct StepGrid {
     static constexpr int unvisited = -2;  ///< a mark such as '.' or -1
     static constexpr int empty = -3;      ///< nothing between two separators
     static constexpr int absent = -4;     ///< beyond the end of a short row
+    static constexpr int crossed = -5;    ///< a mark such as 'X', which is as often a hole
 
     int rows = 0;
     int cols = 0;
-    std::vector<int> cells;
+    std::vector<int> cells{};
     std::int64_t line = 0;
 };
 
@@ -29,12 +30,12 @@ struct StepGrid {
 struct SquareList {
     int rows = 0;
     int cols = 0;
-    std::vector<Square> squares;
-    std::vector<Square> holes;
+    std::vector<Square> squares{};
+    std::vector<Square> holes{};
     /// The number that the file gives to the first row and column; none if it uses chess names.
-    std::optional<int> pairs_from;
+    std::optional<int> pairs_from{};
     /// What the file says of itself.
-    std::optional<Piece> piece;
+    std::optional<Piece> piece{};
     bool claims_closed = false;
     std::int64_t line = 0;
 };
@@ -61,6 +62,7 @@ private:
     [[nodiscard]] Fault board_fault();
     [[nodiscard]] Fault move_fault();
     [[nodiscard]] Fault closure_fault(bool must_close);
+    [[nodiscard]] Fault required_fault() const;
     [[nodiscard]] bool is_move(Square from, Square to);
     /// The given board if the tour is of its size, and otherwise the one that the tour shows.
     [[nodiscard]] const Board& board();

@@ -1,211 +1,216 @@
-// Lines become tokens, tokens become rows or squares, and those gather until something shows that
-// the tour is over. Only that one tour is ever held.
-#include "ktour/tours.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <utility>
-
-#include "read/grid_block.hpp"
+// Every layout is tried at the front of the rows. One that finds a tour is right. If none does, the
+// rows are a heading, or an attempt that fails, or in no known layout and so refused.
 #include "read/json_tours.hpp"
-#include "read/judge.hpp"
-#include "read/line_reader.hpp"
-#include "read/move_list.hpp"
-#include "read/named_tours.hpp"
-#include "read/records.hpp"
-#include "read/row_splitter.hpp"
-#include "read/tour_line.hpp"
-#include "text/text.hpp"
-#include "write/drawing.hpp"
+#include "read/layout.hpp"
+#include "read/tour_layouts.hpp"
 
 namespace ktour {
 namespace {
 
-constexpr std::string_view known_layouts =
-    "a tour is a grid of step numbers, a list of squares such as a1 b3 or (0,0) (1,2), or with "
-    "--board a list of the squares' numbers along the rows";
+using Standing = Attempt::Standing;
+using TourLayoutReader = std::optional<Attempt> (*)(TourSource&);
+
+template <Notation notation, Extra extra = Extra::nothing>
+std::optional<Attempt> as_list_of(TourSource& source) {
+    return as_list(source, notation, extra);
+}
+
+/// If none finds a tour, the first to understand the rows gives the verdict.
+constexpr std::array<TourLayoutReader, 11> tour_layouts{
+    as_record,
+    as_list_of<Notation::names, Extra::step_numbers>,
+    as_list_of<Notation::names>,
+    as_list_of<Notation::names, Extra::size_first>,
+    as_list_of<Notation::tuples>,
+    as_list_of<Notation::tuples, Extra::step_numbers>,
+    as_list_of<Notation::tuples, Extra::size_first>,
+    as_grid,
+    as_list_of<Notation::numbers>,
+    as_list_of<Notation::numbers, Extra::step_numbers>,
+    as_list_of<Notation::numbers, Extra::size_first>};
+
+bool is_blank_cell(int cell) {
+    return cell <= 0 && cell != StepGrid::hole && cell != StepGrid::crossed;
+}
+
+/// Whether the first grid is a puzzle that the second solves.
+bool is_puzzle_of(const StepGrid& puzzle, const StepGrid& solution) {
+    return puzzle.rows == solution.rows && puzzle.cols == solution.cols &&
+           std::ranges::equal(puzzle.cells, solution.cells,
+                              [](int clue, int step) { return clue <= 0 || clue == step; });
+}
 
 class Verifier {
 public:
-    Verifier(LineReader& source, const VerifyOptions& options,
+    Verifier(LineReader& lines, const VerifyOptions& options,
              const std::function<bool(const Verdict&)>& each)
-        : source_(source),
+        : lines_(lines),
           options_(options),
           each_(each),
           judge_(options),
-          grid_(source),
-          moves_(source),
-          named_(source, options.board, [this](const SquareList& tour) { report(judge_(tour)); }) {}
+          rows_(lines, options),
+          is_graph_(options.board && options.board->graph()) {}
 
     void run() {
-        bool has_text = false;
         while (!stopped_) {
-            const std::optional<std::string_view> line = source_.next();
-            if (!line) break;
-            has_text = has_text || !trimmed(*line).empty();
-            if (read_json(*line)) continue;
-            is_named() ? named_.add(*line) : read_line(*line);
+            if (!rows_[0].is_end()) {
+                read_front();
+                continue;
+            }
+            report_puzzle();
+            std::optional<std::string> json = rows_.take_json();
+            if (!json || stopped_) break;
+            read_json_tours(std::move(*json), lines_, options_.board,
+                            [this](const SquareList& tour) { return report(judge_(tour)); });
         }
-        if (stopped_) return;
-        end_tour();
-        named_.end();
-        if (!has_text) source_.fail("the file is empty");
-        if (!found_) {
-            source_.fail(
-                fmt::format("no tour found: {}",
-                            is_named() ? "expected the names of one on each line" : known_layouts));
-        }
+        if (!found_) lines_.fail(fmt::format("no tour found: {}", known_layouts()));
     }
 
 private:
-    void read_line(std::string_view text) {
-        if (is_rule(text)) {
-            grid_.add_rule(text);
-            gap_ = std::max(gap_, Gap::rule);
+    [[nodiscard]] std::string_view known_layouts() const {
+        if (is_graph_) return "a tour is a list of the names of all vertices";
+        if (options_.board && options_.board->is_box())
+            return "a tour is a list of squares such as 0,1,2";
+        return "a tour is a grid of step numbers, a list of squares such as a1 b3 or (0,0) (1,2), "
+               "or with --board a list of the squares' numbers along the rows";
+    }
+
+    void read_front() {
+        std::optional<Attempt> failed;
+        for (const TourLayoutReader layout : tour_layouts) {
+            std::optional<Attempt> attempt = layout(source_);
+            if (!attempt) continue;
+            const Verdict& verdict =
+                attempt->list ? judge_(*attempt->list) : judge_(attempt->grids[0]);
+            if (verdict.is_tour && attempt->grids.size() < 2 && is_credible(*attempt, verdict))
+                return take(*attempt, &verdict);
+            const bool is_understood = attempt->standing != Standing::doubtful ||
+                                       (!attempt->objection.empty() && is_graph_);
+            if (!failed && is_understood) failed = std::move(attempt);
+        }
+        const std::size_t heading =
+            failed && failed->standing == Standing::certain ? 0 : heading_rows();
+        if (failed && heading == 0) {
+            if (!failed->objection.empty()) throw Objection{rows_[0].line, failed->objection};
+            return take(*failed, nullptr);
+        }
+        const std::size_t skipped = heading > 0 ? heading : stray_rows();
+        if (skipped == 0) refuse_front();
+        rows_.drop(skipped, false);
+        has_skipped_ = true;
+    }
+
+    /// A few words or a lone "1" pass for the tour of a tiny board only if nothing else is there.
+    [[nodiscard]] bool is_credible(const Attempt& attempt, const Verdict& verdict) {
+        const Drawing& drawing = verdict.drawing;
+        if (options_.board || drawing.rows * drawing.cols > 3) return true;
+        const auto is_clear = [&](std::size_t row) {
+            return rows_[row].gap() != Gap::text && !rows_[row].worded;
+        };
+        if (drawing.rows * drawing.cols > 1) return !rows_[0].worded;
+        return rows_[0].record ||
+               (!found_ && !has_skipped_ && is_clear(0) && rows_[attempt.rows].is_end());
+    }
+
+    /// A figure or two on a line of their own, such as a size, a start or a total.
+    [[nodiscard]] bool is_figure(std::size_t place) {
+        const TourRow& row = rows_[place];
+        if (row.is_end() || (rows_[place + 1].line == row.line && !row.worded)) return false;
+        const bool is_size = row.cells.size() == 3 && row.cells[1].kind == Token::Kind::cross;
+        return row.worded ? row.values() < 4
+                          : row.values() <= 2 &&
+                                (row.count(Token::Kind::mark) == 0 || row.cells.size() == 1) &&
+                                (is_size || row.cells.size() - row.count(Token::Kind::empty) <= 2);
+    }
+
+    /// Such figures above rows that are wider or of another kind, or the names of a grid's columns.
+    [[nodiscard]] std::size_t heading_rows() {
+        const auto has_names = [&](std::size_t row) {
+            return !is_graph_ && rows_[row].count(Token::Kind::square) > 0;
+        };
+        if (has_names(0) && !has_names(1) && rows_[1].gap() <= Gap::rule &&
+            rows_[1].values() - rows_[0].values() <= 1)
+            return 1;
+        for (std::size_t rows = 1; rows <= 3 && is_figure(rows - 1) && !rows_[rows].is_end();
+             ++rows) {
+            const TourRow& next = rows_[rows];
+            if (rows_[rows - 1].bracket != 0 || has_names(rows - 1)) break;
+            if (next.bracket != 0 || has_names(rows) || (!is_figure(rows) && next.cells.size() > 2))
+                return rows;
+        }
+        return 0;
+    }
+
+    /// Rows too slight to be an attempt at a tour: figures, labels, or a row of marks.
+    [[nodiscard]] std::size_t stray_rows() {
+        const TourRow& row = rows_[0];
+        std::vector<int> numbers;
+        for (const Token& cell : row.cells) {
+            if (cell.is_value()) numbers.push_back(cell.number);
+        }
+        if (numbers.empty() || (row.worded && is_figure(0)) ||
+            (!is_graph_ && counts_as_labels(numbers) && rows_[1].line != row.line &&
+             (rows_[1].is_end() || rows_[1].gap() != Gap::none)))
+            return 1;
+        // Right under a tour, two squares are the start of one that is cut short.
+        if (found_ && row.gap() == Gap::none && row.count(Token::Kind::square) > 1) return 0;
+        for (std::size_t rows = 1; rows <= 3 && is_figure(rows - 1); ++rows) {
+            if (rows_[rows].is_end() || rows_[rows].gap() != Gap::none || rows_[rows].worded ||
+                (is_graph_ && rows_[rows - 1].count(Token::Kind::number) > 0))
+                return rows;
+        }
+        return 0;
+    }
+
+    [[noreturn]] void refuse_front() {
+        const TourRow& row = rows_[0];
+        const auto unknown = std::ranges::find(row.cells, Token::Kind::number, &Token::kind);
+        if (is_graph_ && unknown != row.cells.end())
+            throw Objection{row.line, fmt::format("the graph has no vertex '{}'", unknown->number)};
+        throw Objection{row.line,
+                        fmt::format("this is in no layout that is known: {}", known_layouts())};
+    }
+
+    /// `verdict` is given if the attempt has just been judged a tour.
+    void take(Attempt& attempt, const Verdict* verdict) {
+        if (attempt.list && puzzle_) {
+            report_puzzle();
+            verdict = nullptr;
+        }
+        if (attempt.list) report(verdict != nullptr ? *verdict : judge_(*attempt.list));
+        for (StepGrid& grid : attempt.grids) take_grid(std::move(grid), verdict);
+        rows_.drop(attempt.rows, !attempt.list);
+    }
+
+    /// A grid that is a quarter blank may be the puzzle that the one before or after it solves.
+    void take_grid(StepGrid grid, const Verdict* verdict) {
+        if (verdict == nullptr) verdict = &judge_(grid);
+        if (puzzle_ && !(verdict->is_tour && is_puzzle_of(*puzzle_, grid))) {
+            report_puzzle();
+            verdict = &judge_(grid);
+        }
+        puzzle_.reset();
+        if (!verdict->is_tour &&
+            4 * std::ranges::count_if(grid.cells, is_blank_cell) >= std::ssize(grid.cells)) {
+            if (!is_puzzle_of(grid, solution_)) puzzle_ = std::move(grid);
             return;
         }
-        if (!tokenise(text, tokens_)) fail("the line is too long for any tour");
-        if (read_header()) return;
-        const TourLine line = classify_line(tokens_);
-        if (line.kind == LineKind::blank || line.kind == LineKind::comment) {
-            gap_ = Gap::blank;
-            grid_.add_blank();
-        } else if (line.kind == LineKind::damaged ||
-                   (line.kind == LineKind::text &&
-                    (continues_grid(line) || continues_moves(line)))) {
-            fail(fmt::format("this looks like part of a tour, but {} is no step or square",
-                             excerpt(line.data.front().text)));
-        } else if (line.kind == LineKind::text ||
-                   (line.kind == LineKind::size && !continues_grid(line))) {
-            end_tour();
-            grid_.add_title(tokens_);
-            has_titles_ = true;
-        } else if (line.kind == LineKind::worded_pair) {
-            squares_ = {{line.data[1].value, line.data[2].value}};
-            add_squares(Notation::worded_pairs);
-        } else if (csv_board_ && line.kind == LineKind::numbers) {
-            read_csv_row(tokens_, *csv_board_, source_, csv_row_);
-            report(judge_(csv_row_));
-        } else {
-            if (line.titled) end_tour();
-            line.kind == LineKind::squares ? read_squares(line.data) : read_numbers(line);
+        if (!verdict->is_tour && !options_.board &&
+            std::ranges::count(grid.cells, StepGrid::crossed) > 0) {
+            StepGrid holed = grid;
+            std::ranges::replace(holed.cells, StepGrid::crossed, StepGrid::hole);
+            if (judge_(holed).is_tour)
+                throw Objection{grid.line,
+                                "the crossed squares could be holes or unvisited: give "
+                                "their symbol with --hole, or give --board"};
+            verdict = &judge_(grid);
         }
+        report(*verdict);
+        if (verdict->is_tour) solution_ = std::move(grid);
     }
 
-    // A narrow row with one odd cell reads like a title, except that it sits against the grid.
-    [[nodiscard]] bool continues_grid(const TourLine& line) const {
-        return !line.data.empty() && gap_ == Gap::none && !grid_.empty() &&
-               grid_.last_width() == tokens_.size();
-    }
-
-    [[nodiscard]] bool continues_moves(const TourLine& line) const {
-        return !line.data.empty() && gap_ == Gap::none && !moves_.empty() &&
-               starts_with_square(tokens_);
-    }
-
-    [[nodiscard]] bool is_named() const { return options_.board && !is_rectangle(*options_.board); }
-
-    // A brace on a line of its own opens a record or a C array, and the next line says which.
-    bool read_json(std::string_view text) {
-        const bool after_brace = std::exchange(after_brace_, trimmed(text) == "{");
-        if (after_brace_) return is_named();
-        if (!after_brace && !trimmed(text).starts_with('{')) return false;
-        std::string start = (after_brace ? "{" : "") + std::string(text);
-        if (!starts_json_object(start)) return false;
-        end_tour();
-        const auto judge = [this](const SquareList& tour) { return report(judge_(tour)); };
-        if (!stopped_) read_json_tours(std::move(start), source_, options_.board, judge);
-        return true;
-    }
-
-    bool read_header() {
-        const std::optional<BoardSize> header = read_csv_header(tokens_);
-        if (!header) return false;
-        end_tour();
-        csv_board_ = header;
-        return true;
-    }
-
-    void read_squares(Tokens tokens) {
-        squares_.clear();
-        for (std::size_t i = 0; i < tokens.size(); ++i) {
-            const Token& token = tokens[i];
-            // "e4f2 f2d1" is one move after another, each from where the last one ended.
-            const bool repeats = token.starts_run && !squares_.empty() &&
-                                 squares_.back() == Square{token.value, token.file};
-            if (token.kind == TokenKind::square && !repeats)
-                squares_.push_back({token.value, token.file});
-            // A number stands beside the square that it numbers; more are a damaged grid.
-            if (i > 1 && std::ranges::count(tokens.subspan(i - 2, 3), TokenKind::number,
-                                            &Token::kind) == 3) {
-                fail("the line mixes step numbers with the names of squares");
-            }
-        }
-        add_squares(Notation::chess);
-    }
-
-    void read_numbers(const TourLine& line) {
-        splitter_.split(line);
-        const bool continues_pairs = moves_.holds(Notation::pairs) && gap_ == Gap::none;
-        if (splitter_.read_pairs(continues_pairs, squares_)) {
-            add_squares(Notation::pairs);
-        } else if (continues_pairs && !splitter_.rows().empty()) {
-            fail("this continues a list of pairs, but is no pair of numbers from 0 or 1");
-        } else {
-            add_rows();
-        }
-        if (splitter_.closed_list()) gap_ = Gap::blank;
-    }
-
-    void add_rows() {
-        for (const RowSplitter::Row& row : splitter_.rows()) {
-            end_moves();
-            const Gap gap = std::exchange(gap_, Gap::none);
-            const Gap before = row.starts_list ? Gap::blank : gap;
-            if (grid_.is_ended_by(splitter_.cells(row), before, options_.board)) end_grid(true);
-            grid_.add(splitter_.cells(row), before);
-        }
-    }
-
-    void add_squares(Notation notation) {
-        end_grid();
-        if (moves_.is_ended_by(squares_, notation, std::exchange(gap_, Gap::none))) end_moves();
-        moves_.add(squares_, notation, source_.line());
-    }
-
-    void end_tour() {
-        if (splitter_.has_open_row()) fail("a bracket before this point is never closed");
-        splitter_.reset();
-        csv_board_.reset();
-        end_grid();
-        end_moves();
-    }
-
-    /// Tries each layout of numbers in turn. "Not a tour" is said only of what one of them
-    /// explains.
-    void end_grid(bool next_follows = false) {
-        if (grid_.empty()) return;
-        if (const std::vector<Square> pairs = grid_.as_pairs(); !pairs.empty()) {
-            moves_.add(pairs, Notation::pairs, grid_.line());
-            end_moves();
-        } else if (const std::optional<SquareList> list = grid_.as_square_numbers(options_.board)) {
-            report(judge_(*list));
-        } else if (!grid_.is_stray(has_titles_)) {
-            const StepGrid& numbering = grid_.as_numbering(options_.board, next_follows);
-            const Verdict& verdict = judge_(numbering);
-            if (!verdict.is_tour && !is_plainly_a_numbering(numbering, options_.board))
-                source_.fail(
-                    grid_.line(),
-                    fmt::format("these numbers are in no layout that is known: {}", known_layouts));
-            report(verdict);
-        }
-        grid_.clear();
-    }
-
-    void end_moves() {
-        if (!moves_.empty() && !moves_.is_stray()) report(judge_(moves_.route(options_.board)));
-        moves_.clear();
+    void report_puzzle() {
+        if (puzzle_) report(judge_(*std::exchange(puzzle_, std::nullopt)));
     }
 
     /// Whether more is wanted.
@@ -215,45 +220,30 @@ private:
         return !stopped_;
     }
 
-    [[noreturn]] void fail(std::string_view cause) const { source_.fail(source_.line(), cause); }
-
-    LineReader& source_;
+    LineReader& lines_;
     const VerifyOptions& options_;
     const std::function<bool(const Verdict&)>& each_;
     Judge judge_;
-    // At most one of these two holds anything.
-    GridBlock grid_;
-    MoveList moves_;
-    NamedTours named_;
-    RowSplitter splitter_;
-    Gap gap_ = Gap::none;
-    std::optional<BoardSize> csv_board_;
-    bool after_brace_ = false;
-    bool has_titles_ = false;
+    TourRows rows_;
+    TourSource source_{rows_, options_.board};
+    bool is_graph_;
+    std::optional<StepGrid> puzzle_;
+    StepGrid solution_;
     bool found_ = false;
+    bool has_skipped_ = false;
     bool stopped_ = false;
-    // Kept from line to line only for their storage.
-    std::vector<Token> tokens_;
-    std::vector<Square> squares_;
-    StepGrid csv_row_;
 };
 
 }  // namespace
 
 void verify_tours(std::istream& in, std::string_view name, const VerifyOptions& options,
                   const std::function<bool(const Verdict&)>& each) {
-    LineReader source(in, name);
-    Verifier(source, options, each).run();
-}
-
-std::string verdicts_svg(std::span<const Verdict> verdicts) {
-    check_sheet_size(verdicts.size());
-    std::vector<Panel> panels;
-    for (const Verdict& verdict : verdicts) {
-        const std::string place = verdicts.size() > 1 ? fmt::format("line {}: ", verdict.line) : "";
-        panels.push_back({verdict.drawing, place + verdict.text});
+    LineReader lines(in, name);
+    try {
+        Verifier(lines, options, each).run();
+    } catch (const Objection& objection) {
+        lines.fail(objection.line, objection.cause);
     }
-    return sheet_svg(panels);
 }
 
 }  // namespace ktour

@@ -48,7 +48,13 @@ std::vector<int> sides_of(std::string_view text) {
 /// It may be off the board.
 std::optional<Square> named_square(std::string_view text, const Board& board) {
     if (const std::optional<Graph>& graph = board.graph()) {
-        const auto name = std::ranges::find(graph->names, text);
+        auto name = std::ranges::find(graph->names, text);
+        if (name == graph->names.end()) {
+            const std::string usual = composed(printable(plain_text(text)));
+            name = std::ranges::find_if(graph->names, [&](const std::string& each) {
+                return name_in_a_list(each) == usual || composed(each) == usual;
+            });
+        }
         if (name == graph->names.end()) return {};
         return Square{0, static_cast<int>(name - graph->names.begin())};
     }
@@ -80,6 +86,14 @@ std::optional<std::size_t> dash_of_move(std::string_view text, const Board& boar
 /// The items of a list. Spaces always part them, and commas do unless the word `is_item` whole.
 template <class IsItem>
 std::vector<std::string> items_of(std::string_view text, const IsItem& is_item) {
+    // Names that have spaces of their own are parted by commas.
+    const std::vector<std::string_view> parts = chunks(text, ",");
+    if (has(text, " ") && !parts.empty() &&
+        std::ranges::all_of(parts, [&](std::string_view part) { return is_item(trimmed(part)); })) {
+        std::vector<std::string> names;
+        for (const std::string_view part : parts) names.emplace_back(trimmed(part));
+        return names;
+    }
     const std::string tight = without_spaces_in_brackets(text);
     std::vector<std::string> items;
     for (std::string_view word : chunks(tight, " \t")) {

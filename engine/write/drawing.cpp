@@ -198,4 +198,14 @@ std::string sheet_svg(std::span<const Panel> panels) {
     return svg::document(width, height, scale, title, body);
 }
 
+std::string verdicts_svg(std::span<const Verdict> verdicts) {
+    check_sheet_size(verdicts.size());
+    std::vector<Panel> panels;
+    for (const Verdict& verdict : verdicts) {
+        const std::string place = verdicts.size() > 1 ? fmt::format("line {}: ", verdict.line) : "";
+        panels.push_back({verdict.drawing, place + verdict.text});
+    }
+    return sheet_svg(panels);
+}
+
 }  // namespace ktour

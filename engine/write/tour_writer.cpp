@@ -18,6 +18,7 @@
 #include "ktour/text.hpp"
 #include "problem/geometry.hpp"
 #include "problem/names.hpp"
+#include "text/text.hpp"
 
 namespace ktour {
 namespace {
@@ -123,7 +124,7 @@ public:
             const bool escapes = quoting == Quoting::json && board.graph();
             std::string text = escapes                    ? nlohmann::json(name).dump()
                                : quoting == Quoting::json ? '"' + name + '"'
-                                                          : name;
+                                                          : name_in_a_list(name);
             text += separator;
             if (board.graph()) {
                 long_names_.push_back(std::move(text));

@@ -127,7 +127,8 @@ TEST(TourWriter, LargeBoardsReadBack) {
 
 TEST(Svg, DrawsOneTourOrASheet) {
     const Ring ring;
-    EXPECT_TRUE(mentions(ring.as(TourFormat::svg, 0), "<title>no knight's tour of 3x3</title>"));
+    EXPECT_TRUE(mentions(ring.as(TourFormat::svg, 0),
+                         "<title>no knight's tour of 3x3 with 1 hole</title>"));
     EXPECT_TRUE(mentions(ring.as(TourFormat::svg, 1), "\"M24 24L120 72M120 72L24 120"));
     EXPECT_TRUE(mentions(ring.as(TourFormat::svg, max_svg_tours), ">tour 500</text>"));
     EXPECT_TRUE(mentions(refusal([&] { return ring.as(TourFormat::svg, max_svg_tours + 1); }),

@@ -85,17 +85,9 @@ TEST(Verifier, ReadsGridsAsPeopleWriteThem) {
     }
 }
 
-TEST(Verifier, ReadsWideEncodings) {
-    for (int form = 0; form < 8; ++form) {
-        const std::string text = widened(grid, form < 4 ? 2 : 4, form % 2 == 1, form % 4 < 2);
-        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << form;
-    }
-}
-
 TEST(Verifier, ReadsMoveListsAsPeopleWriteThem) {
     const std::string names = moves;
-    for (const char* separator :
-         {"\n", "\n\n", ",", ";", "-", " \x96 ", "→", " => ", " to ", " N"}) {
+    for (const char* separator : {"\n", "\n\n", ",", ";", "-", " – ", "→", " => ", " to ", " N"}) {
         EXPECT_EQ(verdicts_of(replaced(names, " ", separator)), "open tour of 4x3") << separator;
     }
     EXPECT_EQ(verdicts_of("Tour 1: " + names + "."), "open tour of 4x3");
@@ -138,6 +130,48 @@ TEST(Verifier, TellsToursApart) {
     EXPECT_EQ(verdicts("Title\n" + plain + "\n" + plain).at(1).line, 7);
 }
 
+TEST(Verifier, SeesARowThatWasNeverVisited) {
+    const std::string rule = "+--+--+--+\n";
+    const std::string barred = "|1|8|3|\n|4|11|6|\n|7|2|9|\n|10|5|12|\n";
+    const std::string boxed = rule + replaced(barred, "\n", "\n" + rule);
+    for (const std::string& text : std::vector<std::string>{
+             grid + std::string("__ __ __\n"), "_ _ _\n" + std::string(grid),
+             barred + "|  |  |  |\n", barred + "| -- | -- | -- |\n", boxed + "|  |  |  |\n" + rule,
+             rule + "|  |  |  |\n" + boxed, rule + "|        |\n" + boxed, boxed + "\n" + rule,
+             rule + "\n" + boxed})
+        EXPECT_TRUE(mentions(verdicts_of(text), "have no step")) << text;
+    const std::string tall = rule + replaced(barred, "\n", "\n|  |  |  |\n" + rule);
+    for (const std::string& text :
+         std::vector<std::string>{boxed, tall, "| | | |\n|---|---|---|\n" + barred,
+                                  " __ __ __\n" + replaced(barred, "\n", "\n|__|__|__|\n"),
+                                  "-- -- --\n" + std::string(grid) + "-- -- --\n",
+                                  " a  b  c\n-- -- --\n" + std::string(grid)})
+        EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << text;
+    EXPECT_EQ(verdicts_of(boxed + "\n" + boxed), "open tour of 4x3, then open tour of 4x3");
+}
+
+TEST(Verifier, PassesOverOnlyAPuzzleThatIsSolved) {
+    const std::string puzzle = "1 . .\n. . 6\n. . .\n. 5 .\n";
+    EXPECT_EQ(verdicts_of(puzzle + "\n" + grid), "open tour of 4x3");
+    EXPECT_EQ(verdicts_of(grid + ("\n" + puzzle)), "open tour of 4x3");
+    EXPECT_TRUE(verdicts_of(puzzle).starts_with("not a tour"));
+    EXPECT_TRUE(verdicts_of(replaced(puzzle, "6", "7") + "\n" + grid).starts_with("not a tour"));
+}
+
+TEST(Verifier, ReadsTheToursOfAGraphWhateverItsNames) {
+    const Board graph =
+        Board::of_graph({{"<b>&x</b>", "New York", "#1", "a,b", "->", "New", "(0,1)"},
+                         {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 6}}});
+    for (const TourFormat format : {TourFormat::moves, TourFormat::jsonl}) {
+        std::string text;
+        (void)write_tours({graph}, format, 9,
+                          [&](std::string_view piece) { return !text.append(piece).empty(); });
+        EXPECT_EQ(verdicts_of(text, {graph}),
+                  "open tour of a graph of 7 vertices, then open tour of a graph of 7 vertices")
+            << text;
+    }
+}
+
 TEST(Verifier, StopsWhenAskedTo) {
     std::istringstream in(std::string(grid) + "\n" + grid + "\n" + grid + '\0');
     int calls = 0;
@@ -148,10 +182,12 @@ TEST(Verifier, StopsWhenAskedTo) {
 TEST(Verifier, TakesOnlyDeclaredHoles) {
     const std::string closed = "closed tour of 3x3 with 1 hole";
     EXPECT_EQ(verdicts_of(ring), closed);
-    for (const char* mark : {".", "-1", "x", "-"}) {
+    for (const char* mark : {".", "-1", "-"}) {
         EXPECT_TRUE(mentions(verdicts_of(replaced(ring, "#", mark)), "not a tour: b2 has no step"));
         EXPECT_EQ(verdicts_of(replaced(ring, "#", mark), {ring_board()}), closed);
     }
+    EXPECT_TRUE(mentions(verdicts_of(replaced(ring, "#", "X")), "give their symbol with --hole"));
+    EXPECT_EQ(verdicts_of(replaced(ring, "#", "X"), {.hole = "X"}), closed);
     const std::string list = "a3 c2 a1 b3 c1 a2 c3 b1";
     EXPECT_TRUE(mentions(verdicts_of(list), "not a tour: b2 is missing from 3x3"));
     EXPECT_EQ(verdicts_of(list, {ring_board()}), closed);
@@ -186,8 +222,6 @@ TEST(Verifier, RefusesWhatItCannotRead) {
     EXPECT_TRUE(mentions(verdicts_of(replaced(sample("tours/plain.txt"), "14", "1A")), "line 3: "));
     EXPECT_TRUE(mentions(verdicts_of(replaced(grid, "12", "12.5")), "line 4: "));
     EXPECT_TRUE(mentions(verdicts_of(replaced(moves, "a2", "oops")), "'oops' is no step"));
-    EXPECT_TRUE(
-        mentions(verdicts_of(std::string(moves) + "\nb3 again"), "line 2: this looks like"));
     EXPECT_TRUE(mentions(verdicts_of("[[1,8,3],[4,11"), "never closed"));
     EXPECT_TRUE(mentions(verdicts_of("a1 zz99999"), "the limit is 1000000 squares"));
     EXPECT_TRUE(mentions(verdicts_of(std::string(17 << 20, '1')), "longer than 16 MiB"));

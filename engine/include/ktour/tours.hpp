@@ -79,6 +79,10 @@ struct VerifyOptions {
     bool must_close = false;
     /// For tours that show their own board.
     Surface surface = Surface::plane;
+    /// For those too: a symbol that marks a hole, as '#' does.
+    std::optional<std::string> hole{};
+    /// Moves that every tour must use. One that closes also uses the move back to its start.
+    std::vector<Move> required{};
 };
 
 struct Verdict {
