@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <map>
 #include <numeric>
+#include <set>
+#include <utility>
 
 #include "problem/names.hpp"
 
@@ -122,6 +124,27 @@ public:
         return {};
     }
 
+    /// Only clues a few steps apart are looked at, so that this stays a glance.
+    [[nodiscard]] Reason clues_are_apart() const {
+        constexpr int most_steps = 3;
+        const std::vector<Clue>& clues = instance_.clues;
+        for (std::size_t i = 1; i < clues.size(); ++i) {
+            const int steps = clues[i].step - clues[i - 1].step;
+            if (steps > most_steps) continue;
+            std::set<SquareId> reached{clues[i - 1].square};
+            for (int step = 0; step < steps; ++step) {
+                for (const SquareId square : std::exchange(reached, {}))
+                    reached.insert(graph_.moves(square).begin(), graph_.moves(square).end());
+            }
+            if (!reached.contains(clues[i].square)) {
+                return fmt::format("step {} on {} is out of reach of step {} on {}",
+                                   clues[i].step + 1, name(clues[i].square), clues[i - 1].step + 1,
+                                   name(clues[i - 1].square));
+            }
+        }
+        return {};
+    }
+
     [[nodiscard]] Reason ends_are_apart() const {
         const auto& from = instance_.from;
         const auto& to = instance_.to;
@@ -182,6 +205,13 @@ private:
 
 bool is_flat_knight(const Problem& problem) {
     return is_flat(problem.board) && single_leap(piece_in_effect(problem)) == Piece{};
+}
+
+std::optional<std::string> impossible_at_a_glance(const Problem& problem) {
+    const Instance instance = make_instance(problem);
+    const std::optional<Proof> proof = prove(problem, instance);
+    if (!proof) return Prover(problem, instance).clues_are_apart();
+    return proof->tours == 0 ? Reason(proof->reason) : std::nullopt;
 }
 
 std::optional<Proof> prove_by_size(const Problem& like, BoardSize size) {

@@ -1,295 +1,287 @@
-// Symbols conflict in the wild: '.' is a square to some and a hole to others. A file is read only
-// when its own symbols settle which is which; otherwise the user is asked for --hole.
-#include "ktour/boards.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <initializer_list>
+// What a board's symbols mean. They conflict in the wild: '.' is a square to some and a hole to
+// others, and 2 is a clue or the start. A file is read only when its own symbols settle that.
 #include <map>
-#include <vector>
 
-#include "read/board_cells.hpp"
+#include "problem/proofs.hpp"
+#include "read/board_layouts.hpp"
+#include "read/layout.hpp"
 #include "text/text.hpp"
 
 namespace ktour {
 namespace {
 
-bool is_among(std::string_view symbol, std::initializer_list<std::string_view> set) {
-    return std::ranges::find(set, symbol) != set.end();
-}
+constexpr std::size_t most_board_bytes = std::size_t{16} << 20;
+constexpr std::string_view legend_advice =
+    "; if the numbers are a legend, say so with --hole, --start-symbol and --end-symbol";
 
-bool looks_like_hole(std::string_view symbol) {
-    return is_among(symbol, {"#", "*", "@", "-1", "█", "▓", "■", "⬛"});
-}
-
-bool looks_like_square(std::string_view symbol) {
-    return is_among(symbol, {".", "_", "0", "o", "O", "?", "·", "□", "⬜"});
-}
-
-std::string describe(std::string_view symbol) {
+std::string described(std::string_view symbol) {
     return symbol.empty() ? "an empty cell" : excerpt(symbol);
 }
 
-bool is_one_character(std::string_view text) { return take_character(text) && text.empty(); }
-
-std::string hole_symbol(std::string_view given) {
-    std::string symbol(trimmed(plain_text(given)));
-    if (!symbol.empty() && symbol != "-1" && !is_one_character(symbol)) {
-        throw Error(fmt::format("--hole takes one character, not '{}'", printable(given)));
-    }
-    return symbol;
+std::optional<std::string> symbol_for(std::string_view flag,
+                                      const std::optional<std::string>& given) {
+    if (!given) return {};
+    const std::string symbol(trimmed(plain_text(*given)));
+    std::string_view rest = symbol;
+    if (symbol == "-1" || (take_character(rest) && rest.empty()) ||
+        (symbol.empty() && flag == "--hole"))
+        return symbol;
+    throw Error(fmt::format("{} takes one character, not {}", flag, excerpt(*given)));
 }
 
+/// Lines of one length, whose only symbol the user has named as the hole, have blanks for squares.
+void draw_blank_squares(std::vector<Line>& lines, std::string_view hole) {
+    while (lines.back().text.empty()) lines.pop_back();
+    const auto is_drawn_so = [&](const Line& line) {
+        return line.text.size() == lines[0].text.size() && only(line.text, " " + std::string(hole));
+    };
+    if (hole == "." || !std::ranges::all_of(lines, is_drawn_so)) return;
+    for (Line& line : lines) std::ranges::replace(line.text, ' ', '.');
+}
+
+/// Its methods throw Objection.
 class Interpreter {
 public:
-    Interpreter(CellGrid grid, std::optional<std::string_view> hole, const LineReader& source)
-        : grid_(std::move(grid)), hole_(hole), source_(source) {}
+    Interpreter(CellGrid grid, const NamedSymbols& named)
+        : rows_(std::move(grid.rows)),
+          packed_(grid.packed),
+          hole_(named.hole),
+          start_(named.start),
+          end_(named.end) {
+        for (CellRow& row : rows_) {
+            for (std::string_view& cell : row.cells) {
+                constexpr std::string_view digits = "0123456789";
+                const std::optional<int> number = whole_number(cell);
+                if (number && *number <= 9) cell = digits.substr(*number, 1);
+                ++uses_.try_emplace(cell, Use{row.line}).first->second.times;
+            }
+        }
+    }
 
-    Board run() {
-        normalise_cells();
-        find_start();
+    Board read() {
+        find_ends();
         trim_empty_cells();
-        collect_symbols();
-        if (!hole_) hole_ = infer_hole();
-        check_square_symbols();
-        Board board = empty_board();
-        if (board.squares() == 0) source_.fail("the board has no squares: every cell is a hole");
+        find_hole();
+        Board board = with_holes();
+        if (board.squares() == 0)
+            object(rows_[0], "the board has no squares: every cell is a hole");
         if (board.squares() == 1 && hole_ == "-1")
-            source_.fail(
-                "a lone 0 among -1s could be the start or the only square: draw squares as '.' and "
-                "the start as 1");
+            object(rows_[0],
+                   "a lone 0 among -1s could be the start or the only square: draw "
+                   "squares as '.' and the start as 1");
         add_clues(board);
         return board;
     }
 
+    /// Whether its numbers are so few and small that they may stand for a start, an end or a hole.
+    [[nodiscard]] bool may_be_legend() const {
+        const bool on_zeros = times("0") > 0 && hole_ != "0";
+        std::vector<int> numbers;
+        for (const auto& [cell, use] : uses_) {
+            if (const std::optional<int> step = number_in(cell)) numbers.push_back(*step);
+        }
+        // A 1 is the start as a clue too, unless it is the hole.
+        if (numbers.empty() || (numbers == std::vector{1} && (hole_ || !on_zeros))) return false;
+        return numbers.size() <= 3 && std::ranges::max(numbers) <= (on_zeros ? 9 : 3);
+    }
+
 private:
-    struct Symbol {
-        std::string_view text;
-        std::int64_t line;  ///< where it first appears
+    struct Use {
+        LineNumber first_line;
+        int times = 0;
     };
 
-    void normalise_cells() {
-        int ones = 0;
-        bool only_zeros_and_ones = true;
-        for (CellRow& row : grid_.rows) {
-            for (std::string_view& cell : row.cells) {
-                const std::optional<int> number = whole_number(cell);
-                if (number && *number <= 1) cell = *number == 0 ? "0" : "1";
-                if (!number && cell.size() == 2 && cell[0] == cell[1]) cell.remove_suffix(1);
-                ones += cell == "1";
-                only_zeros_and_ones = only_zeros_and_ones && is_among(cell, {"0", "1", "", " "});
-            }
-        }
-        one_is_symbol_ = hole_ == "1" || (ones > 1 && only_zeros_and_ones);
+    [[noreturn]] static void object(const CellRow& row, std::string cause) {
+        throw Objection{row.line, std::move(cause)};
     }
 
-    void find_start() {
-        int starts = 0;
-        std::size_t cells = 0;
-        for (const CellRow& row : grid_.rows) {
-            cells += row.cells.size();
-            for (const std::string_view cell : row.cells) {
-                const bool is_start =
-                    (cell.size() == 1 && start_letters.find(cell) != std::string_view::npos) ||
-                    is_among(cell, {"♘", "♞"});
-                if (is_start && cell != hole_ && ++starts == 1) start_ = cell;
-            }
-        }
-        if (starts != 1 || cells == 1) start_.reset();
+    [[nodiscard]] int times(std::string_view cell) const {
+        return uses_.contains(cell) ? uses_.at(cell).times : 0;
     }
 
-    [[nodiscard]] std::optional<int> clue(std::string_view cell) const {
-        if (cell == start_) return 1;
-        if (cell == "0" || (cell == "1" && one_is_symbol_) || cell == hole_) return std::nullopt;
+    [[nodiscard]] std::optional<int> number_in(std::string_view cell) const {
+        if (cell == "0" || cell == hole_ || cell == start_ || cell == end_ ||
+            (cell == "1" && one_is_symbol_))
+            return {};
         return whole_number(cell);
     }
 
-    // Where squares have a symbol of their own, empty cells around them are a sheet's margin.
+    void find_ends() {
+        for (const auto& symbol : {start_, end_}) {
+            if (symbol && times(*symbol) != 1)
+                object(rows_[0],
+                       fmt::format("the board has {} {} times, and an end must be there once",
+                                   excerpt(*symbol), times(*symbol)));
+        }
+        std::vector<std::string_view> starts;
+        for (const std::string_view symbol : {"S", "K", "N", "♘", "♞"})
+            starts.insert(starts.end(), symbol == hole_ || symbol == end_ ? 0 : times(symbol),
+                          symbol);
+        if (!start_ && starts.size() == 1 && uses_.size() > 1) start_ = starts[0];
+        if (!end_ && start_ == "S" && times("E") == 1 && hole_ != "E") end_ = "E";
+        // As in a matrix of zeros and ones.
+        one_is_symbol_ = times("1") > 1 && std::ranges::all_of(uses_, [&](const auto& use) {
+                             return is_one_of(use.first, {"0", "1", "", outside_cell}) ||
+                                    use.first == start_ || use.first == end_;
+                         });
+    }
+
+    /// Where squares have a symbol of their own, empty cells around them are a sheet's margin.
     void trim_empty_cells() {
-        std::vector<CellRow>& rows = grid_.rows;
-        const auto is_square = [this](std::string_view cell) {
-            return looks_like_square(cell) && cell != hole_;
+        const auto is_empty = [](const CellRow& row) {
+            return std::ranges::all_of(row.cells, &std::string_view::empty);
         };
-        const auto has_square = [&](const CellRow& row) {
-            return std::ranges::any_of(row.cells, is_square);
-        };
-        if (hole_ != "" && std::ranges::none_of(rows, has_square)) {
-            const auto is_empty = [](std::string_view cell) { return cell.empty(); };
-            if (rows[0].after_title && std::ranges::all_of(rows[0].cells, is_empty)) {
-                source_.fail(rows[0].line,
-                             "this empty row under the title may or may not be a row of squares: "
-                             "remove the title, or draw the squares as '.'");
+        const bool squares_have_symbol = std::ranges::any_of(uses_, [&](const auto& use) {
+            return is_one_of(use.first, {".", "_", "0", "o", "O", "?", "·", "□", "⬜"}) &&
+                   use.first != hole_;
+        });
+        if (hole_ != "" && !squares_have_symbol) {
+            if (rows_[0].after_title && is_empty(rows_[0]))
+                object(rows_[0],
+                       "this empty row under the title may or may not be a row of "
+                       "squares: remove the title, or draw the squares as '.'");
+            // Some programs leave out a row's last empty cells, which would be taken for holes.
+            for (const CellRow& row : rows_) {
+                if (times("") > 0 && row.cells.size() != rows_[0].cells.size())
+                    object(row,
+                           fmt::format("the row has {} cells, but line {} has {}: where empty "
+                                       "cells are squares, rows must be of one length",
+                                       row.cells.size(), rows_[0].line, rows_[0].cells.size()));
             }
-            check_rows_are_even();
             return;
         }
-        for (CellRow& row : rows) {
+        if (std::ranges::all_of(rows_, is_empty)) return;
+        if (hole_ != "") std::erase_if(rows_, is_empty);
+        while (is_empty(rows_.back())) rows_.pop_back();
+        rows_.erase(rows_.begin(), std::ranges::find_if_not(rows_, is_empty));
+        const auto has_margin = [](const CellRow& row) {
+            return !row.cells.empty() && row.cells[0].empty();
+        };
+        while (hole_ != "" && std::ranges::all_of(rows_, has_margin)) {
+            for (CellRow& row : rows_) row.cells.erase(row.cells.begin());
+        }
+        for (CellRow& row : rows_) {
             while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
         }
-        const auto is_filled = [](const CellRow& row) { return !row.cells.empty(); };
-        if (hole_ != "") std::erase_if(rows, [&](const CellRow& row) { return !is_filled(row); });
-        while (!rows.empty() && !is_filled(rows.back())) rows.pop_back();
-        rows.erase(rows.begin(), std::ranges::find_if(rows, is_filled));
-        if (rows.empty()) source_.fail("the board has no squares: every cell is a hole");
+        if (std::ranges::none_of(rows_,
+                                 [](auto& row) { return std::ranges::count(row.cells, "") > 0; }))
+            uses_.erase("");
     }
 
-    // Some programs leave out a row's last empty cells, which here would be squares, not holes.
-    void check_rows_are_even() const {
-        const auto has_empty = [](const CellRow& row) {
-            return std::ranges::count(row.cells, "") > 0;
-        };
-        if (std::ranges::none_of(grid_.rows, has_empty)) return;
-        const CellRow& first = grid_.rows.front();
-        for (const CellRow& row : grid_.rows) {
-            if (row.cells.size() == first.cells.size()) continue;
-            source_.fail(row.line,
-                         fmt::format("the row has {} cells, but line {} has {}: where empty cells "
-                                     "are squares, rows must be of one length",
-                                     row.cells.size(), first.line, first.cells.size()));
+    void find_hole() {
+        std::vector<std::string_view> symbols;
+        for (const auto& [cell, use] : uses_) {
+            if (!is_utf8(cell))
+                throw Objection{use.first_line, excerpt(cell) + " is no square, hole or clue"};
+            if (!number_in(cell) && cell != outside_cell && cell != start_ && cell != end_)
+                symbols.push_back(cell);
         }
-    }
-
-    void collect_symbols() {
-        constexpr std::size_t most_symbols = 8;
-        for (const CellRow& row : grid_.rows) {
-            bool after_clue = false;
-            for (const std::string_view cell : row.cells) {
-                const bool is_clue = clue(cell).has_value();
-                if (grid_.packed && is_clue && after_clue && cell != start_) {
-                    source_.fail(row.line,
-                                 "digits that touch could be one clue or several: "
-                                 "put spaces between the cells");
-                }
-                after_clue = is_clue && cell != start_;
-                if (is_clue || cell == outside_cell) continue;
-                if (!cell.empty() && cell != "-1" && !is_one_character(cell)) {
-                    source_.fail(row.line,
-                                 fmt::format("{} is no square, hole or clue", excerpt(cell)));
-                }
-                const bool known = std::ranges::count(symbols_, cell, &Symbol::text) > 0;
-                if (!known && symbols_.size() < most_symbols) symbols_.push_back({cell, row.line});
-            }
+        for (const std::string_view hole : {"#", "*", "@", "-1", "█", "▓", "■", "⬛"}) {
+            if (!hole_ && std::ranges::count(symbols, hole) > 0) hole_ = hole;
         }
-    }
-
-    [[nodiscard]] std::optional<std::string_view> infer_hole() const {
-        for (const Symbol& symbol : symbols_) {
-            if (symbol.text == "#") return symbol.text;
-        }
-        for (const Symbol& symbol : symbols_) {
-            if (looks_like_hole(symbol.text)) return symbol.text;
-        }
-        if (symbols_.size() < 2) return std::nullopt;
-        const Symbol& first = symbols_[0];
-        const Symbol& second = symbols_[1];
         // A dash is no number, so among zeros it is the place that can take none.
-        if (is_among("-", {first.text, second.text}) && is_among("0", {first.text, second.text})) {
-            return "-";
-        }
-        const auto option = [](std::string_view text) {
-            return excerpt(text.empty() ? " " : text);
+        if (!hole_ && symbols == std::vector<std::string_view>{"-", "0"}) hole_ = "-";
+        if (hole_) std::erase(symbols, *hole_);
+        if (symbols.size() < 2) return;
+        const LineNumber line =
+            std::max(uses_.at(symbols[0]).first_line, uses_.at(symbols[1]).first_line);
+        const auto option = [&](std::size_t i) {
+            return excerpt(symbols[i].empty() ? " " : symbols[i]);
         };
-        source_.fail(second.line,
-                     fmt::format("either {} or {} could be the hole: give --hole {} or --hole {}",
-                                 describe(first.text), describe(second.text), option(first.text),
-                                 option(second.text)));
+        if (!hole_ && symbols.size() == 2)
+            throw Objection{
+                line,
+                fmt::format("either {} or {} could be the hole: give --hole {} or --hole {}",
+                            described(symbols[0]), described(symbols[1]), option(0), option(1))};
+        throw Objection{
+            line,
+            fmt::format("{} and {} cannot both be squares: use one symbol for "
+                        "squares, and name others with --hole, --start-symbol and --end-symbol",
+                        described(symbols[0]), described(symbols[1]))};
     }
 
-    void check_square_symbols() const {
-        std::vector<Symbol> others = symbols_;
-        std::erase_if(others, [this](const Symbol& symbol) { return symbol.text == hole_; });
-        if (others.size() < 2) return;
-        source_.fail(
-            others[1].line,
-            fmt::format("with {} as the hole, {} and {} cannot both be squares: use one "
-                        "symbol for squares, and one for holes that --hole names",
-                        describe(*hole_), describe(others[0].text), describe(others[1].text)));
-    }
-
-    [[nodiscard]] Board empty_board() const {
-        const std::size_t rows = grid_.rows.size();
+    [[nodiscard]] Board with_holes() const {
         std::size_t cols = 1;
-        for (const CellRow& row : grid_.rows) {
+        for (const CellRow& row : rows_) {
             cols = std::max(cols, row.cells.size());
-            if (rows * cols > Board::max_area) {
-                source_.fail(row.line,
-                             fmt::format("a {}x{} board is too large: the limit is {} squares",
-                                         rows, cols, Board::max_area));
-            }
+            if (rows_.size() * cols > Board::max_area)
+                object(row, fmt::format("a {}x{} board is too large: the limit is {} squares",
+                                        rows_.size(), cols, Board::max_area));
         }
-        Board board(static_cast<int>(rows), static_cast<int>(cols));
+        Board board(static_cast<int>(rows_.size()), static_cast<int>(cols));
         for (int row = 0; row < board.rows(); ++row) {
-            const std::vector<std::string_view>& cells = grid_.rows[row].cells;
+            const std::vector<std::string_view>& cells = rows_[row].cells;
             for (int col = 0; col < board.cols(); ++col) {
-                if (col >= std::ssize(cells) || cells[col] == outside_cell || cells[col] == hole_) {
+                if (col >= std::ssize(cells) || cells[col] == outside_cell || cells[col] == hole_)
                     board.add_hole({row, col});
-                }
             }
         }
         return board;
     }
 
     void add_clues(Board& board) const {
-        std::map<int, std::int64_t> lines;
+        const std::string_view advice = may_be_legend() ? legend_advice : "";
+        std::map<int, LineNumber> lines;
         for (int row = 0; row < board.rows(); ++row) {
-            const CellRow& drawn = grid_.rows[row];
+            const CellRow& drawn = rows_[row];
             for (int col = 0; col < std::ssize(drawn.cells); ++col) {
-                const std::optional<int> step = clue(drawn.cells[col]);
+                const std::string_view cell = drawn.cells[col];
+                const std::optional<int> step = cell == start_ ? 1
+                                                : cell == end_ ? board.squares()
+                                                               : number_in(cell);
                 if (!step) continue;
-                if (*step > board.squares()) {
-                    source_.fail(drawn.line,
-                                 fmt::format("clue {} is past the last step, which is {}",
-                                             excerpt(drawn.cells[col]), board.squares()));
-                }
-                if (const auto [earlier, is_new] = lines.emplace(*step, drawn.line); !is_new) {
-                    source_.fail(drawn.line,
-                                 fmt::format("clue {} is repeated: it is also on line {}", *step,
-                                             earlier->second));
-                }
+                if (packed_ && col > 0 && number_in(cell) && number_in(drawn.cells[col - 1]))
+                    object(drawn, fmt::format("digits that touch could be one clue or several: put "
+                                              "spaces between the cells{}",
+                                              advice));
+                if (*step > board.squares())
+                    object(drawn, fmt::format("clue {} is past the last step, which is {}{}",
+                                              excerpt(cell), board.squares(), advice));
+                if (const auto [earlier, is_new] = lines.emplace(*step, drawn.line); !is_new)
+                    object(drawn, fmt::format("clue {} is repeated: it is also on line {}{}", *step,
+                                              earlier->second, advice));
                 board.add_clue({row, col}, *step);
             }
         }
     }
 
-    CellGrid grid_;
+    std::vector<CellRow> rows_;
+    bool packed_;
     std::optional<std::string_view> hole_;
     std::optional<std::string_view> start_;
-    const LineReader& source_;
-    bool one_is_symbol_ = false;  ///< as in a matrix of zeros and ones
-    std::vector<Symbol> symbols_;
+    std::optional<std::string_view> end_;
+    std::map<std::string_view, Use> uses_;
+    bool one_is_symbol_ = false;
 };
-
-// "#5" or "5#" between spaces or separators, which would otherwise pass for two packed cells.
-void check_clues_on_holes(const BoardText& text, std::string_view hole, const LineReader& source) {
-    if (hole.empty() || is_digit(hole.front())) return;
-    for (const BoardLine& line : text.lines) {
-        const std::vector<std::string_view> pieces = chunks(line.text, " \t,;|");
-        if (pieces.size() < 2 && line.text.find_first_of(",;") == std::string::npos) continue;
-        for (std::string_view piece : pieces) {
-            if (piece.starts_with(hole)) {
-                piece.remove_prefix(hole.size());
-            } else if (piece.ends_with(hole)) {
-                piece.remove_suffix(hole.size());
-            } else {
-                continue;
-            }
-            if (digits_value(piece) && piece.front() != '0') {
-                source.fail(line.number, fmt::format("clue {} is on a hole", *digits_value(piece)));
-            }
-        }
-    }
-}
 
 }  // namespace
 
-Board read_board(std::istream& in, std::string_view name, const std::optional<std::string>& hole) {
-    const std::string symbol = hole ? hole_symbol(*hole) : "#";
+Board read_board(std::istream& in, std::string_view name, const std::optional<std::string>& hole,
+                 const BoardLegend& legend) {
+    const NamedSymbols named{symbol_for("--hole", hole), symbol_for("--start-symbol", legend.start),
+                             symbol_for("--end-symbol", legend.end)};
+    if ((named.start && (named.start == named.hole || named.start == named.end)) ||
+        (named.end && named.end == named.hole))
+        throw Error("--hole, --start-symbol and --end-symbol must name different symbols");
     LineReader source(in, name);
-    const auto given = hole ? std::optional<std::string_view>(symbol) : std::nullopt;
-    BoardText text = read_board_text(source, given);
-    check_clues_on_holes(text, symbol, source);
-    return Interpreter(board_cells(text, source), given, source).run();
+    std::vector<Line> lines = read_lines(source, most_board_bytes);
+    if (named.hole) draw_blank_squares(lines, *named.hole);
+    try {
+        const DrawnRows drawn = drawn_rows(lines, named);
+        if (drawn.rows.empty())
+            source.fail(
+                "no board found: draw a square as '.', a hole as '#' and a clue as a number");
+        Interpreter interpreter(board_cells(drawn, source), named);
+        Board board = interpreter.read();
+        board.set_surface(legend.surface);
+        if (!legend.piece || named.start || named.end || !interpreter.may_be_legend()) return board;
+        if (const auto reason = impossible_at_a_glance({board, *legend.piece}))
+            source.fail(
+                fmt::format("as clues, its numbers allow no tour: {}{}", *reason, legend_advice));
+        return board;
+    } catch (const Objection& objection) {
+        source.fail(objection.line, objection.cause);
+    }
 }
 
 }  // namespace ktour

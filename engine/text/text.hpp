@@ -70,9 +70,4 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr char to_lower(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
 
-/// Whether a character beyond ASCII is a letter of some script, as opposed to a symbol.
-constexpr bool is_foreign_letter(char32_t c) {
-    return (c >= 0xC0 && c < 0x2000) || (c >= 0x3040 && c < 0xD800);
-}
-
 }  // namespace ktour

@@ -65,7 +65,7 @@ TEST(BoardReader, ReadsUsualLayouts) {
              "My 3x3 board, no. 2\n---------\n# . .\n. 5 .\n. . .\n",
              "# a comment\n#..\n.5.\n// another\n...\n\nDrawn in 2024\n",
              "3x3\n#..\r.5.\r...",
-             "Br\xe9sil \x96 1\n#\xa0.\xa0.\n. 5 .\n. . .\n",
+             "Br\xe9sil \x96 1\n#\u00a0.\u00a0.\n. 5 .\n. . .\n",
              "棋盘\n█ · ·\n· 5 ·\n· · ·\n",
              "```text\n# . .\n\n. 5 .\n\n. . .\n```\n",
              "sep=;\n\"#\";\"\";\"\"\n;5.0;\n;;\n",
@@ -86,6 +86,11 @@ TEST(BoardReader, ReadsUsualLayouts) {
              "## .. ..\n.. 05 ..\n.. .. ..\n",
              "  . .\n. 5 .\n. . .\n",
              " ..\n.5.\n...\n",
+             "## __ __\n__ 5 __\n__ __ __\n",
+             "| ## | -- | -- |\n| -- |  5 | -- |\n| -- | -- | -- |\n",
+             "board = [\"#..\", \".5.\", \"...\"]",
+             "[-1 0 0; 0 5 0; 0 0 0]",
+             ",#,.,.\n,.,5,.\n,.,.,.\n",
          }) {
         EXPECT_EQ(outcome(text), "# . ./. 5 ./. . ./") << text;
     }
@@ -109,8 +114,28 @@ TEST(BoardReader, TakesTheHoleThatIsNamed) {
     EXPECT_TRUE(mentions(why("..\n", "ab"), "one character"));
 }
 
+TEST(BoardReader, ReadsALegendOrAsksForIt) {
+    const auto with = [](const std::string& text, BoardLegend legend, const char* hole = "#") {
+        legend.piece = Mover(0, 1);
+        std::string lines;
+        std::istringstream in(text);
+        const std::string cause =
+            refusal([&] { lines = joined(read_board(in, "in.txt", hole, legend)); });
+        return lines.empty() ? cause : lines;
+    };
+    EXPECT_EQ(with("S.#\n..E\n", {}), "1 . #/. . 5/");
+    EXPECT_EQ(with("201\n003\n", {"2", "3"}, "1"), "1 . #/. . 5/");
+    EXPECT_EQ(with("A.#\n..B\n", {"A", "B"}), "1 . #/. . 5/");
+    EXPECT_EQ(with("2 1 0\n0 0 0\n", {}), "2 1 ./. . ./");
+    for (const char* const text :
+         {"1 0 0\n0 0 2\n", "2 . . .\n. . . .\n. . . 3\n", "2 0 2\n0 0 0\n"})
+        EXPECT_TRUE(mentions(with(text, {}), "--start-symbol"));
+    EXPECT_TRUE(mentions(with("2 0\n0 0\n", {"2", "3"}), "has '3' 0 times"));
+    EXPECT_TRUE(mentions(with("2 0\n0 0\n", {"2", "2"}), "different symbols"));
+}
+
 TEST(BoardReader, NamesBadClues) {
-    EXPECT_EQ(why(". 3 .\n. . 3\n"), "in.txt, line 2: clue 3 is repeated: it is also on line 1");
+    EXPECT_EQ(why(". 4 .\n. . 4\n"), "in.txt, line 2: clue 4 is repeated: it is also on line 1");
     EXPECT_EQ(why("# . .\n. . 6\n"), "in.txt, line 2: clue '6' is past the last step, which is 5");
     EXPECT_EQ(why(". . .\n. #4 .\n"), "in.txt, line 2: clue 4 is on a hole");
     EXPECT_TRUE(mentions(why(". 99999999999999999999 ."), "past the last step"));

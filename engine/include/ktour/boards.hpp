@@ -54,10 +54,22 @@ struct GraphFile {
 /// An undirected graph in any of those formats. `name` is the file's, for messages.
 [[nodiscard]] GraphFile read_graph(std::istream& in, std::string_view name);
 
+/// What else a board's symbols mean.
+struct BoardLegend {
+    /// One character each, for the first and the last step.
+    std::optional<std::string> start{};
+    std::optional<std::string> end{};
+    /// With the piece, a few small numbers that allow it no tour are refused as a likely legend.
+    std::optional<Mover> piece{};
+    /// The board's own.
+    Surface surface = Surface::plane;
+};
+
 /// A drawn board. `name` is the file's, for messages. `hole` is the symbol for a hole, for files
 /// that leave it in doubt: one character, or a space for an empty cell.
 [[nodiscard]] Board read_board(std::istream& in, std::string_view name,
-                               const std::optional<std::string>& hole = {});
+                               const std::optional<std::string>& hole = {},
+                               const BoardLegend& legend = {});
 
 /// Aligned rows of '.', '#' and clues, which read_board reads back as the same board.
 [[nodiscard]] std::vector<std::string> board_lines(const Board& board);
