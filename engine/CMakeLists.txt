@@ -13,10 +13,11 @@ add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
 
 add_library(ktour STATIC ${build_info}
   text/notation.cpp text/text.cpp
-  read/board_layouts.cpp read/board_reader.cpp read/board_rows.cpp read/graph_reader.cpp
-  read/grid_layout.cpp read/json_tours.cpp read/judge.cpp read/line_reader.cpp read/list_layout.cpp
-  read/tour_prose.cpp read/tour_rows.cpp read/tour_tokens.cpp read/unvisited_rows.cpp
-  read/verifier.cpp read/words.cpp
+  read/board_layouts.cpp read/board_reader.cpp read/board_rows.cpp read/edge_list.cpp
+  read/graph_builder.cpp read/graph_keywords.cpp read/graph_layouts.cpp read/graph_reader.cpp
+  read/graph_rows.cpp read/graph_titles.cpp read/grid_layout.cpp read/json_tours.cpp read/judge.cpp
+  read/line_reader.cpp read/list_layout.cpp read/tour_prose.cpp read/tour_rows.cpp
+  read/tour_tokens.cpp read/unvisited_rows.cpp read/verifier.cpp read/words.cpp
   write/board_writer.cpp write/drawing.cpp write/heat_map.cpp write/move_map.cpp write/svg_parts.cpp
   write/tour_frame.cpp write/tour_writer.cpp
   count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp

@@ -1,317 +1,229 @@
-// Four formats of graph. The first lines say which one a file is in, and it must then be that
-// whole.
-#include <fmt/format.h>
+// A file that names its format is read so. Any other is cut into rows, and each layout is tried on
+// them, both as they are and under a line of sizes.
+#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-#include <set>
-
-#include "ktour/boards.hpp"
-#include "read/line_reader.hpp"
+#include "read/graph_keywords.hpp"
+#include "read/graph_layouts.hpp"
+#include "read/graph_titles.hpp"
 #include "text/text.hpp"
 
 namespace ktour {
 namespace {
 
-using Words = std::vector<std::string_view>;
+/// Enough for Board::max_moves edges between long names.
+constexpr std::size_t most_graph_bytes = std::size_t{1} << 30;
 
-struct Line {
-    std::string text;
-    std::int64_t number;
-
-    [[nodiscard]] Words words(std::string_view separators = " \t") const {
-        return chunks(text, separators);
-    }
+struct RowLayout {
+    GraphFormat format;
+    GraphReading (*read)(const GraphBody&);
 };
 
-class GraphReader {
-public:
-    GraphReader(std::istream& in, std::string_view name) : source_(in, name) {
-        while (const std::optional<std::string_view> line = source_.next()) {
-            if (lines_.size() > 2 * std::size_t{Board::max_moves})
-                source_.fail("the file has too many lines for a graph");
-            if (line->find_first_not_of(" \t,;") != std::string_view::npos)
-                lines_.push_back({std::string(trimmed(*line)), source_.line()});
-        }
-        if (lines_.empty()) source_.fail("the file is empty");
-    }
+/// Where none fits, the first objection is shown, so the edge list comes last.
+constexpr std::array row_layouts{
+    RowLayout{GraphFormat::matrix, as_matrix}, RowLayout{GraphFormat::adjacency, as_bare_adjacency},
+    RowLayout{GraphFormat::adjacency, as_adjacency}, RowLayout{GraphFormat::edges, as_edges}};
 
-    GraphFile read() {
-        const std::string_view format = read_tsplib()   ? "TSPLIB HCP"
-                                        : read_dimacs() ? "DIMACS"
-                                        : read_graph6() ? "graph6"
-                                                        : "an edge list";
-        if (format == "an edge list") read_edge_list();
-        const auto loops = static_cast<std::size_t>(std::ranges::count_if(
-            graph_.edges, [](auto edge) { return edge.first == edge.second; }));
-        const std::size_t listed = graph_.edges.size();
-        Board board = Board::of_graph(std::move(graph_));
-        const std::size_t repeats = listed - loops - board.graph()->edges.size();
-        return {std::move(board), format, repeats, loops};
+/// The whole numbers of rows that may state sizes; none if they hold anything else, or too many.
+std::vector<int> sizes_in(GraphRows rows) {
+    std::vector<int> sizes;
+    for (const GraphRow& row : rows) {
+        for (const std::string& cell : row.cells) {
+            if (cell.empty()) continue;
+            if (!digits_value(cell) || row.keyed) return {};
+            sizes.push_back(*digits_value(cell));
+        }
+    }
+    return sizes.size() > (rows.size() == 1 ? 3 : 2) ? std::vector<int>() : sizes;
+}
+
+/// Adds the vertices with no edge to a graph that is numbered from 0 or 1. False if it is not.
+bool fill_up(FoundGraph& found, int vertices) {
+    const Graph& graph = *found.file.board.graph();
+    const int first = graph.names.front() == "0" ? 0 : 1;
+    const auto vertex = [&](int known) {
+        return digits_value(graph.names[known]).value_or(-1) - first;
+    };
+    for (int known = 0; known < std::ssize(graph.names); ++known) {
+        if (vertex(known) < 0 || vertex(known) >= vertices) return false;
+    }
+    GraphBuilder whole;
+    whole.add_numbered(vertices, first, 1);
+    for (const auto& [a, b] : graph.edges) whole.add_edge(vertex(a), vertex(b));
+    found.file.board = std::move(whole).finish("").file.board;
+    return true;
+}
+
+/// Whether the numbers are the graph's vertices, its edges, or both.
+bool apply_sizes(std::vector<int> sizes, FoundGraph& found) {
+    const int vertices = found.file.board.cols();
+    const auto is_edges = [&](std::size_t number) {
+        const std::size_t different = found.file.board.graph()->edges.size();
+        return number == found.edges_listed || number == different || number == 2 * different;
+    };
+    // A matrix states its rows and its columns.
+    if (sizes.size() > 1 && sizes[0] == sizes[1] &&
+        (sizes.size() == 3 ? is_edges(sizes[2]) : has(found.file.format, "matrix")))
+        sizes.erase(sizes.begin());
+    if (sizes.size() == 1) {
+        return sizes[0] == vertices || std::cmp_equal(sizes[0], found.edges_listed) ||
+               (sizes[0] < 2 * vertices && sizes[0] <= Graph::max_vertices &&
+                fill_up(found, sizes[0]));
+    }
+    if (is_edges(sizes[1]))
+        return sizes[0] == vertices ||
+               (sizes[0] <= Graph::max_vertices && fill_up(found, sizes[0]));
+    return sizes.size() == 2 && sizes[1] == vertices &&
+           std::cmp_equal(sizes[0], found.edges_listed);
+}
+
+bool has_vertex(const FoundGraph& found, int number) {
+    return std::ranges::count(found.file.board.graph()->names, std::to_string(number)) > 0;
+}
+
+class RowReader {
+public:
+    RowReader(GraphRows rows, const GraphOptions& options)
+        : rows_(rows), options_(options), titles_(find_titles(rows, options)) {}
+
+    [[nodiscard]] FoundGraph read(const LineReader& source) const {
+        Readings<FoundGraph> readings;
+        for (const RowLayout& layout : row_layouts) {
+            if (options_.format.value_or(layout.format) != layout.format) continue;
+            readings.try_layout([&] { return read_whole(layout); });
+            for (std::size_t rows = 1; rows <= 2 && !options_.header; ++rows)
+                readings.try_layout([&] { return read_under_sizes(layout, rows); });
+        }
+        return std::move(readings)
+            .choose(source, "no graph found: its rows fit no layout",
+                    "give --graph-format, or --header yes or no")
+            .value;
     }
 
 private:
-    [[noreturn]] void fail(const Line& line, std::string_view cause) const {
-        source_.fail(line.number, cause);
+    [[nodiscard]] GraphRows body() const {
+        return rows_.subspan(titles_.above, rows_.size() - titles_.above - titles_.below);
     }
 
-    void name_vertices(const Line& line, std::optional<int> count, int first) {
-        if (!count || *count < 1 || *count > Graph::max_vertices)
-            fail(line,
-                 fmt::format("the number of vertices must be from 1 to {}", Graph::max_vertices));
-        for (int vertex = 0; vertex < *count; ++vertex)
-            graph_.names.push_back(std::to_string(vertex + first));
-    }
-
-    [[nodiscard]] int vertex_from_one(const Line& line, std::string_view word) const {
-        const int number = digits_value(word).value_or(0);
-        if (number < 1 || number > std::ssize(graph_.names))
-            fail(line,
-                 fmt::format("{} is no vertex from 1 to {}", excerpt(word), graph_.names.size()));
-        return number - 1;
-    }
-
-    bool read_tsplib() {
-        const auto section = std::ranges::find_if(lines_, [](const Line& line) {
-            return line.words(" \t:").size() == 1 &&
-                   line.text.find("_SECTION") != std::string::npos;
-        });
-        std::map<std::string_view, const Line*> header;
-        for (const Line& line : std::span(lines_.begin(), section)) {
-            if (line.text.find(':') != std::string::npos && line.words(" \t:").size() > 1)
-                header[line.words(" \t:")[0]] = &line;
+    /// Without so many more rows above.
+    [[nodiscard]] GraphReading read_by(const RowLayout& layout, std::size_t more) const {
+        const GraphRow* const header =
+            titles_.above > 0 && more == 0 ? &rows_[titles_.above - 1] : nullptr;
+        GraphReading reading =
+            layout.read({body().subspan(more), header, options_.format.has_value()});
+        for (const GraphRows part :
+             {rows_.first(titles_.above + more), rows_.last(titles_.below)}) {
+            for (const GraphRow& row : reading ? part : GraphRows()) {
+                const std::string text = fmt::format("{}", fmt::join(row.cells, " "));
+                reading->value.file.passed_over.push_back(
+                    fmt::format("line {}, {}", row.line, excerpt(trimmed(text))));
+            }
         }
-        if (section == lines_.end() && !header.contains("DIMENSION")) return false;
-        const auto value = [&](std::string_view key) {
-            return header.contains(key) ? header[key]->words(" \t:")[1] : "";
+        return reading;
+    }
+
+    [[nodiscard]] GraphReading read_whole(const RowLayout& layout) const {
+        GraphReading reading = read_by(layout, 0);
+        if (reading && options_.header == true && titles_.above > 0) {
+            const std::vector<int> sizes = sizes_in(rows_.subspan(titles_.above - 1, 1));
+            if (!sizes.empty()) (void)apply_sizes(sizes, reading->value);
+        }
+        if (!reading || reading->confirmed || options_.header) return reading;
+        const std::vector<int> sizes = sizes_in(body().first(1));
+        const int vertices = reading->value.file.board.cols();
+        const auto rows_with = [&](int number) {
+            return std::ranges::count_if(body(), [&](const GraphRow& row) {
+                return std::ranges::count(
+                           std::span(row.cells).first(std::min<std::size_t>(2, row.cells.size())),
+                           std::to_string(number)) > 0;
+            });
         };
-        if (header.contains("TYPE") && value("TYPE") != "HCP")
-            fail(*header["TYPE"], "only the type HCP is an undirected graph without weights");
-        if (section == lines_.end() || !section->text.starts_with("EDGE_DATA_SECTION") ||
-            !header.contains("DIMENSION"))
-            source_.fail("a TSPLIB graph needs a DIMENSION and an EDGE_DATA_SECTION");
-        name_vertices(*header["DIMENSION"], digits_value(value("DIMENSION")), 1);
-        read_tsplib_edges({section + 1, lines_.end()}, value("EDGE_DATA_FORMAT") == "ADJ_LIST");
-        return true;
+        // A file that is cut short no longer matches its sizes, of which the second is then a name
+        // that is too large and never recurs.
+        const bool like_sizes = sizes.size() > 1 && body().size() > 3 && sizes[0] == vertices - 1 &&
+                                sizes[1] > vertices && rows_with(sizes[1]) == 1;
+        if ((titles_.starts_apart && layout.format == GraphFormat::edges) || like_sizes)
+            throw Objection{body().front().line,
+                            "this could be an edge, a header, or sizes that the rows below do not "
+                            "match: give --header yes or no"};
+        return reading;
     }
 
-    /// A list of edges ends with -1. So does each vertex's list of neighbours, and then all of
-    /// those.
-    void read_tsplib_edges(std::span<const Line> lines, bool adjacency) {
-        constexpr int none = -1;
-        int from = none;
-        bool ended = false;
-        for (const Line& line : lines) {
-            for (const std::string_view word : line.words()) {
-                if (word == "EOF" && from == none) return;
-                if (ended)
-                    fail(line, fmt::format("{} follows the edges; give fixed edges with --require",
-                                           excerpt(word)));
-                if (word == "-1" && (adjacency || from == none)) {
-                    ended = std::exchange(from, none) == none;
-                } else if (from == none) {
-                    from = vertex_from_one(line, word);
-                } else {
-                    graph_.edges.emplace_back(from, vertex_from_one(line, word));
-                    if (!adjacency) from = none;
-                }
-            }
-        }
-        if (!ended) fail(lines_.back(), "the edges are cut short: they must end with -1");
-    }
-
-    bool read_dimacs() {
-        const auto is_comment = [](const Line& line) { return line.words()[0] == "c"; };
-        const auto head = std::ranges::find_if(lines_, [](const Line& line) {
-            const Words words = line.words();
-            return words.size() == 4 && words[0] == "p" && digits_value(words[2]) &&
-                   digits_value(words[3]);
-        });
-        if (head == lines_.end()) return false;
-        const Words sizes = head->words();
-        if (sizes[1] != "edge" && sizes[1] != "edges" && sizes[1] != "col")
-            fail(*head, fmt::format("a DIMACS file of kind {} is directed, or no graph",
-                                    excerpt(sizes[1])));
-        name_vertices(*head, digits_value(sizes[2]), 1);
-        std::set<std::pair<int, int>> different;
-        for (auto line = lines_.begin(); line != lines_.end(); ++line) {
-            const Words words = line->words();
-            if (line == head || is_comment(*line) || (words[0] == "n" && line > head)) continue;
-            if (words[0] == "a") fail(*line, "this is an arc, and the graph must be undirected");
-            if (line < head || words[0] != "e" || words.size() < 3 || words.size() > 4)
-                fail(*line, "expected an edge, such as e 1 2, or a comment after c");
-            const auto [a, b] = graph_.edges.emplace_back(vertex_from_one(*line, words[1]),
-                                                          vertex_from_one(*line, words[2]));
-            different.insert(std::minmax(a, b));
-        }
-        // Some writers list each edge both ways, and count it once.
-        const auto declared = static_cast<std::size_t>(digits_value(sizes[3]).value());
-        if (declared != graph_.edges.size() && declared != different.size())
-            fail(*head, fmt::format("this says {} edges, but the file has {}", declared,
-                                    graph_.edges.size()));
-        return true;
-    }
-
-    bool read_graph6() {
-        constexpr char zero = '?';
-        constexpr int bits = 6;
-        const Line& line = lines_.front();
-        std::string_view text = line.text;
-        if (text.starts_with(">>graph6<<")) text.remove_prefix(text.find("<<") + 2);
-        if (line.words().size() == 1 && (text.starts_with('&') || text.starts_with(">>digraph6")))
-            fail(line, "this is digraph6, and the graph must be undirected");
-        if (line.words().size() == 1 && (text.starts_with(':') || text.starts_with(">>sparse6")))
-            fail(line, "this is sparse6: convert it to graph6, as nauty's copyg -g does");
-        if (text.empty() ||
-            !std::ranges::all_of(text, [](char c) { return c >= zero && c <= '~'; }))
-            return false;
-        if (lines_.size() > 1)
-            fail(lines_[1],
-                 "the first line is a graph in graph6, and a file holds one; start a title with #");
-        const std::string_view size = text.starts_with('~') ? text.substr(1, 3) : text.substr(0, 1);
-        int count = 0;
-        for (const char digit : size) count = count << bits | (digit - zero);
-        name_vertices(line, count, 0);
-        text.remove_prefix(size.size() + (text.starts_with('~') ? 1 : 0));
-        const auto pairs = static_cast<std::size_t>(count) * (count - 1) / 2;
-        if (text.size() != (pairs + bits - 1) / bits)
-            fail(line,
-                 fmt::format("as graph6 this has {} vertices, but is of the wrong length for that",
-                             count));
-        std::size_t at = 0;
-        for (int b = 1; b < count; ++b) {
-            for (int a = 0; a < b; ++a, ++at) {
-                if (((text[at / bits] - zero) >> (bits - 1 - at % bits) & 1) != 0)
-                    graph_.edges.emplace_back(a, b);
-            }
-        }
-        return true;
-    }
-
-    /// The names on a line, and any weight. Data in braces and a comment are dropped.
-    [[nodiscard]] std::vector<std::string> fields_of(const Line& line) const {
-        if (line.text.starts_with('%') || line.text.starts_with("//") ||
-            line.text.starts_with("sep="))
+    [[nodiscard]] GraphReading read_under_sizes(const RowLayout& layout, std::size_t rows) const {
+        const std::vector<int> sizes =
+            body().size() > rows ? sizes_in(body().first(rows)) : std::vector<int>();
+        GraphReading reading;
+        try {
+            if (!sizes.empty()) reading = read_by(layout, rows);
+        } catch (const Objection&) {
             return {};
-        std::string text =
-            without_spaces_in_brackets(line.text.substr(0, line.text.find_first_of("#{")));
-        if (text.find("->") != std::string::npos)
-            fail(line, "this is an arc, and the graph must be undirected");
-        int depth = 0;
-        for (char& c : text) {
-            depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
-            if (depth == 0 && (c == ',' || c == ';' || c == '"')) c = ' ';
         }
-        std::vector<std::string> fields;
-        for (const std::string_view word : chunks(text, " \t")) {
-            if (word != "--" && word != "-") fields.emplace_back(word);
-        }
-        return fields;
+        if (!reading) return {};
+        // Two numbers that are both vertices of the rest may as well be one more edge.
+        const bool may_be_edge =
+            rows == 1 && sizes.size() == body()[1].cells.size() && sizes.size() > 1 &&
+            sizes[0] != sizes[1] && layout.format == GraphFormat::edges &&
+            (has_vertex(reading->value, sizes[1]) ||
+             has_vertex(reading->value, static_cast<int>(reading->value.edges_listed)) ||
+             body().size() <= 3);
+        if (!apply_sizes(sizes, reading->value)) return {};
+        reading->layout += " under a line of sizes";
+        reading->confirmed =
+            reading->confirmed || (!may_be_edge && layout.format == GraphFormat::edges);
+        return reading;
     }
 
-    using Row = std::pair<const Line*, std::vector<std::string>>;
-
-    void read_edge_list() {
-        std::vector<Row> rows;
-        for (const Line& line : lines_) {
-            std::vector<std::string> fields = fields_of(line);
-            if (is_header(fields) && !rows.empty())
-                fail(line,
-                     "this could be an edge or the heading of the columns: start it, and any title "
-                     "above it, with #");
-            if (!fields.empty() && !is_header(fields)) rows.emplace_back(&line, std::move(fields));
-        }
-        if (rows.empty())
-            source_.fail("no graph found: expected an edge list, DIMACS, TSPLIB HCP or graph6");
-        check_rows(rows);
-        std::map<std::string, int> numbers;
-        for (const auto& [line, fields] : rows) {
-            for (const std::string& name : std::span(fields).first(2)) {
-                if (numbers.emplace(name, 0).second) graph_.names.push_back(name);
-            }
-            if (numbers.size() > Graph::max_vertices)
-                fail(*line,
-                     fmt::format("the graph has more than {} vertices", Graph::max_vertices));
-        }
-        check_spellings(rows, numbers);
-        // In one order however the lines come, so that checkpoints and shards agree.
-        std::ranges::sort(graph_.names, {}, [](const std::string& name) {
-            return std::pair(name.size(), std::string_view(name));
-        });
-        for (int vertex = 0; vertex < std::ssize(graph_.names); ++vertex)
-            numbers[graph_.names[vertex]] = vertex;
-        for (const auto& [line, fields] : rows)
-            graph_.edges.emplace_back(numbers[fields[0]], numbers[fields[1]]);
-    }
-
-    /// A spreadsheet may write one column as 1.0 or 1E+00 and the other as 1.
-    void check_spellings(const std::vector<Row>& rows,
-                         const std::map<std::string, int>& names) const {
-        for (const auto& [line, fields] : rows) {
-            for (const std::string& name : std::span(fields).first(2)) {
-                const std::optional<int> value = whole_number(name);
-                if (value && name.find_first_of(".+") != std::string::npos &&
-                    names.contains(std::to_string(*value)))
-                    fail(*line,
-                         fmt::format(
-                             "{} and '{}' could be one vertex or two: write each number in one way",
-                             excerpt(name), *value));
-            }
-        }
-    }
-
-    static bool is_header(std::vector<std::string> fields) {
-        for (std::string& field : fields) std::ranges::transform(field, field.begin(), to_lower);
-        return fields.size() > 1 && ((fields[0] == "source" && fields[1] == "target") ||
-                                     (fields[0] == "from" && fields[1] == "to"));
-    }
-
-    /// Whatever else might be taken for edges: other layouts, titles, and a line of sizes.
-    void check_rows(const std::vector<Row>& rows) const {
-        const auto is_numeric = [](const Row& row) {
-            return digits_value(row.second[0]) && digits_value(row.second[1]);
-        };
-        const auto is_weight = [](const std::string& field) {
-            return field.find_first_not_of("0123456789.eE+-") == std::string::npos;
-        };
-        const std::size_t width = rows[rows.size() / 2].second.size();
-        for (const auto& [line, fields] : rows) {
-            if (fields.size() != width || width < 2 || width > 3 ||
-                (width == 3 && !is_weight(fields[2]))) {
-                fail(*line,
-                     "each line of an edge list must be two names, or each two names and a weight; "
-                     "start any other line with #");
-            }
-        }
-        const auto numeric = static_cast<std::size_t>(std::ranges::count_if(rows, is_numeric));
-        for (const Row* const row : {&rows.front(), &rows.back()}) {
-            if (numeric + 1 == rows.size() && numeric > 2 && !is_numeric(*row))
-                fail(*row->first,
-                     "this could be an edge or a title: start it with #, or move it among the "
-                     "other edges");
-        }
-        std::set<std::string> names;
-        for (const Row& row : std::span(rows).subspan(1))
-            names.insert(row.second.begin(), row.second.begin() + 2);
-        const std::vector<std::string>& first = rows.front().second;
-        if (first[0] == std::to_string(names.size()) &&
-            first[1] == std::to_string(rows.size() - 1) && rows.size() > 2)
-            fail(*rows.front().first,
-                 "this could be an edge or the numbers of vertices and edges: start it with #, or "
-                 "move it down");
-        if (width == 3 && rows.size() == 3 && names.size() <= 2)
-            fail(*rows.front().first, "this looks like a matrix, not an edge list");
-    }
-
-    LineReader source_;
-    std::vector<Line> lines_;
-    Graph graph_;
+    GraphRows rows_;
+    const GraphOptions& options_;
+    GraphTitles titles_;
 };
 
 }  // namespace
 
-GraphFile read_graph(std::istream& in, std::string_view name) {
-    return GraphReader(in, name).read();
+void read_graphs(std::istream& in, std::string_view name, const GraphOptions& options,
+                 const std::function<bool(GraphFile)>& each) {
+    LineReader source(in, name);
+    const std::vector<Line> lines = read_lines(source, most_graph_bytes);
+    const auto may_be = [&](GraphFormat format) {
+        return options.format.value_or(format) == format;
+    };
+    std::optional<FoundGraph> found;
+    std::vector<const Line*> codes;
+    try {
+        if (may_be(GraphFormat::tsplib)) found = as_tsplib(lines);
+        if (!found && may_be(GraphFormat::dimacs)) found = as_dimacs(lines);
+        if (!found && may_be(GraphFormat::graph6)) codes = graph6_lines(lines);
+        for (const Line* const line : codes) found = from_graph6(*line);
+        if (found && options.header)
+            source.fail(
+                fmt::format("--header is for bare rows, and this is {}", found->file.format));
+        if (!found && options.format >= GraphFormat::dimacs)
+            source.fail("it is not in the format that --graph-format names");
+        if (!found) {
+            const std::vector<GraphRow> rows = graph_rows(lines);
+            if (rows.empty()) source.fail("no graph found: it has only comments");
+            found = RowReader(rows, options).read(source);
+        }
+    } catch (const Objection& objection) {
+        source.fail(objection.line, objection.cause);
+    }
+    if (codes.size() < 2) return (void)each(std::move(found->file));
+    for (const Line* const line : codes) {
+        GraphFile file = from_graph6(*line).file;
+        file.graphs_in_file = codes.size();
+        if (!each(std::move(file))) return;
+    }
+}
+
+GraphFile read_graph(std::istream& in, std::string_view name, const GraphOptions& options) {
+    std::optional<GraphFile> first;
+    read_graphs(in, name, options, [&](GraphFile file) {
+        first = std::move(file);
+        return false;
+    });
+    if (first->graphs_in_file > 1 || !first->fixed_edges.empty())
+        throw Error(fmt::format("{} has {}: read it with read_graphs", printable(name),
+                                first->graphs_in_file > 1 ? "several graphs" : "fixed edges"));
+    return std::move(*first);
 }
 
 }  // namespace ktour

@@ -4,9 +4,20 @@
 namespace ktour {
 namespace {
 
-GraphFile graph_in(const std::string& text) {
+GraphFile graph_in(const std::string& text, const GraphOptions& options = {}) {
     std::istringstream in(text);
-    return read_graph(in, "in.txt");
+    return read_graph(in, "in.txt", options);
+}
+
+/// Its edges by their names, or the reason that it was refused.
+std::string edges_in(const std::string& text, const GraphOptions& options = {}) try {
+    const Board board = graph_in(text, options).board;
+    std::string edges = std::to_string(board.cols()) + ":";
+    for (const auto& [a, b] : board.graph()->edges)
+        edges += " " + move_name({{0, a}, {0, b}}, board);
+    return edges;
+} catch (const Error& error) {
+    return error.what();
 }
 
 TEST(GraphReader, ReadsOneGraphInEveryFormat) {
@@ -23,6 +34,38 @@ TEST(GraphReader, ReadsOneGraphInEveryFormat) {
           adjacency_lists}) {
         EXPECT_EQ(graph_in(text).board.graph().value().edges, edges) << text;
     }
+}
+
+TEST(GraphReader, FindsTheEdgesInASheet) {
+    for (const char* const text :
+         {"target,source\nelm,ash\nfir,elm\n", "from,to,road\nash,elm,by the mill\nelm,fir,old\n",
+          "cost;from;to\n1,5;ash;elm\n2;elm;fir\n", "My trees,\n,\nleft,right\nash,elm\nelm,fir\n",
+          "ash near elm\nelm near fir\n", "\"a\",\"b\"\n\"ash\",\"elm\"\n\"elm\",\"fir\"\n"})
+        EXPECT_EQ(edges_in(text), "3: ash-elm elm-fir") << text;
+    EXPECT_EQ(edges_in("New York,Rome\nRome,\"Paris, TX\"\n"), "3: Rome-New York Rome-Paris, TX");
+    EXPECT_EQ(graph_in("src dst\n1 2\n2 3\n").passed_over,
+              std::vector<std::string>{"line 1, 'src dst'"});
+}
+
+TEST(GraphReader, SizesAddTheVerticesThatHaveNoEdge) {
+    EXPECT_EQ(edges_in("7 6\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n").substr(0, 2), "7:");
+    EXPECT_EQ(edges_in("3\n3\n0 1\n1 2\n0 2\n"), "3: 0-1 0-2 1-2");
+    EXPECT_EQ(edges_in("%%MatrixMarket matrix\n4 4 2\n2 1\n3 2\n"), "4: 1-2 2-3");
+}
+
+TEST(GraphReader, TheFlagsSettleADoubt) {
+    const std::string sizes_or_edge = "4 3\n1 2\n2 3\n1 4\n";
+    EXPECT_EQ(edges_in(sizes_or_edge, {.header = true}), "4: 1-2 1-4 2-3");
+    EXPECT_EQ(edges_in(sizes_or_edge, {.header = false}), "4: 1-2 1-4 2-3 3-4");
+    EXPECT_EQ(edges_in("ash elm\nfir oak\noak yew\n", {.header = false}),
+              "5: ash-elm fir-oak oak-yew");
+    const std::string weights_or_neighbours = "1 2 3\n2 3 4\n3 4 5\n4 5 1\n5 1 2\n";
+    EXPECT_TRUE(mentions(edges_in(weights_or_neighbours), "--graph-format"));
+    EXPECT_EQ(edges_in(weights_or_neighbours, {GraphFormat::edges}), "5: 1-2 1-5 2-3 3-4 4-5");
+    EXPECT_EQ(graph_in(weights_or_neighbours, {GraphFormat::adjacency}).board.graph()->edges.size(),
+              10U);
+    EXPECT_TRUE(mentions(edges_in("1 2\n", {GraphFormat::dimacs}), "not in the format"));
+    EXPECT_TRUE(mentions(edges_in("DQc\n", {.header = true}), "--header is for"));
 }
 
 TEST(GraphReader, DropsLoopsAndRepeats) {
@@ -43,11 +86,25 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"TYPE : ATSP\nDIMENSION : 3\n", "line 1: only the type HCP"},
              {"&DI?AO?\n", "digraph6"},
              {"DQ\n", "wrong length"},
-             {"DQc\nDQc\n", "line 2"},
-             {"1 2 3 4\n2 3\n3 4\n", "line 1: each line"},
-             {"3 3\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or the numbers"},
-             {"My graph\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or a title"},
-             {"My graph\nsource,target\na,b\n", "line 2: this could be an edge or the heading"},
+             {"DQc\nDQc\n", "several graphs"},
+             {"DQc\nDQ\n", "line 2"},
+             {"1 2\n2 3 4\n3 4\n4 5\n", "line 2: each line"},
+             {"1 2\n1 3\n2 3\n3", "line 4: each line"},
+             {"4 3\n1 2\n2 3\n1 4\n", "give --graph-format, or --header"},
+             {"4 7\n1 2\n2 3\n1 4\n1 3\n", "line 1: this could be an edge, a header, or sizes"},
+             {"Graph 3\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or a title"},
+             {"1 2\n2 3\n3 1\nTotal 3\n", "line 4: this could be an edge or a closing line"},
+             {"1 2\n2 3\n3 1\n0 0\n", "line 4: this could be an edge or a closing line"},
+             {"from,to\na,b\n#N/A,c\nb,c\n", "line 3: '#N/A' is a spreadsheet's error"},
+             {"a,b\n,c\nb,c\n", "line 2: a cell that should name a vertex is empty"},
+             {"0 1 1\n0 0 1\n1 0 0\n", "directed"},
+             {"1: 2 3\n2: 1 3\n3: 2\n", "directed"},
+             {"a 1 2\na 2 3\n", "this is an arc"},
+             {"1-2, 2-3, 3-1\n", "the third column may be vertices"},
+             {"1 A\n2 B\n#\n1 2\n", "line 3: a lone #"},
+             {"1 → 2\n", "this is an arc"},
+             {"Source,Target,Type\na,b,Directed\nb,c,Directed\n", "this is an arc"},
+             {"ash elm\nelm fir\nfir Ash\nash oak\n", "could be one vertex or two"},
              {"1E+00,2\n2E+00,3\n3E+00,1\n", "line 1: '1E+00' and '1' could be one vertex"},
              {"", "empty"}}) {
         EXPECT_TRUE(mentions(refusal([&] { return graph_in(text); }), cause));

@@ -2,6 +2,8 @@
 // Error with the cause.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <span>
@@ -42,17 +44,40 @@ struct BoardSize {
 /// Moves such as "a1-b3", parted as squares are.
 [[nodiscard]] std::vector<Move> parse_moves(std::string_view text, const Board& board);
 
+/// `graph6` includes sparse6.
+enum class GraphFormat { edges, adjacency, matrix, dimacs, tsplib, graph6 };
+
+/// These are needed only where a file can be read in two ways.
+struct GraphOptions {
+    std::optional<GraphFormat> format{};
+    /// Whether the first row is a header or a line of sizes, and so no part of the graph.
+    std::optional<bool> header{};
+};
+
 struct GraphFile {
     Board board;
-    /// "an edge list", "DIMACS", "TSPLIB HCP" or "graph6".
+    /// Such as "an edge list", "DIMACS", "TSPLIB HCP" or "graph6".
     std::string_view format;
     /// What was left out.
     std::size_t repeated_edges = 0;
     std::size_t loops = 0;
+    /// The lines that were taken for titles, headers or sizes, each as "line 1, 'src dst'".
+    std::vector<std::string> passed_over{};
+    /// The edges that the file says every tour must use.
+    std::vector<Move> fixed_edges{};
+    /// Where the graph begins, and how many its file has.
+    std::int64_t line = 1;
+    std::size_t graphs_in_file = 1;
 };
 
-/// An undirected graph in any of those formats. `name` is the file's, for messages.
-[[nodiscard]] GraphFile read_graph(std::istream& in, std::string_view name);
+/// Checks the whole file, and then calls `each` for its undirected graphs until that returns false.
+/// `name` is the file's, for messages.
+void read_graphs(std::istream& in, std::string_view name, const GraphOptions& options,
+                 const std::function<bool(GraphFile)>& each);
+
+/// The same for a file that is one graph and no more: it refuses several, and fixed edges.
+[[nodiscard]] GraphFile read_graph(std::istream& in, std::string_view name,
+                                   const GraphOptions& options = {});
 
 /// What else a board's symbols mean.
 struct BoardLegend {

@@ -1,0 +1,220 @@
+// A vertex's name recurs, or looks like the other names. A title has words that do neither.
+#include "read/graph_titles.hpp"
+
+#include <set>
+#include <unordered_map>
+
+#include "read/graph_layouts.hpp"
+#include "text/text.hpp"
+
+namespace ktour {
+namespace {
+
+/// What names such as 7, v7 or (0,7) have in common with their fellows.
+std::string pattern_of(std::string_view name) {
+    if (whole_number(name)) return "0";
+    std::string pattern;
+    for (const char c : name) {
+        if (!is_digit(c) || !pattern.ends_with('0')) pattern += is_digit(c) ? '0' : c;
+    }
+    return pattern;
+}
+
+std::size_t filled(const GraphRow& row) {
+    return row.cells.size() - std::ranges::count(row.cells, "");
+}
+
+class TitleFinder {
+public:
+    explicit TitleFinder(GraphRows rows) : rows_(rows), usual_(rows[rows.size() / 2]) {
+        for (const GraphRow& row : rows) {
+            for (const std::string_view cell :
+                 std::set<std::string_view>(row.cells.begin(), row.cells.end()))
+                ++rows_with_[cell];
+        }
+        // The middle of a file is graph, whatever lies around it.
+        for (const GraphRow& row : rows.subspan(rows.size() / 2, (rows.size() + 2) / 4)) {
+            for (std::size_t i = 0; i < std::min<std::size_t>(row.cells.size(), 2); ++i)
+                patterns_.insert(pattern_of(row.cells[i]));
+        }
+        patterns_.erase("");
+        for (std::size_t titles = std::min(most_titles, rows.size() - 1); titles > 1; --titles)
+            forgive_shared_words(rows.first(titles));
+    }
+
+    [[nodiscard]] bool has_shape_of_edge(const GraphRow& row) const {
+        return filled(row) > 1 && row.cells.size() == usual_.cells.size() &&
+               row.keyed == usual_.keyed;
+    }
+
+    /// How many of its cells are in other rows too.
+    [[nodiscard]] std::size_t recurring(const GraphRow& row) const {
+        return std::ranges::count_if(row.cells, [&](const std::string& cell) {
+            return !cell.empty() && rows_with_.at(cell) > 1 && !is_heading_word(cell);
+        });
+    }
+
+    [[nodiscard]] bool all_recur_after(std::size_t row) const {
+        GraphRows rest = rows_.subspan(row + 1);
+        if (rest.size() > 2 && recurring(rest[0]) == 0) rest = rest.subspan(1);
+        return 4 * std::ranges::count_if(rest, [&](auto& each) { return recurring(each) == 0; }) <
+               std::ssize(rest);
+    }
+
+    /// Whether the vertices are numbered or lettered, so that a word stands out among them.
+    [[nodiscard]] bool has_series() const {
+        return std::ranges::all_of(patterns_, [](const std::string& pattern) {
+            return pattern.size() == 1 || has(pattern, "0");
+        });
+    }
+
+    [[nodiscard]] bool has_strange_word(const GraphRow& row) const {
+        return std::ranges::any_of(row.cells, [&](const std::string& cell) {
+            return has_letter(cell) && (rows_with_.at(cell) == 1 || is_heading_word(cell)) &&
+                   !is_in_series(cell, row);
+        });
+    }
+
+    /// Whether the row is like no row of the graph: it has few of its names, and another shape.
+    [[nodiscard]] bool is_plainly_text(const GraphRow& row) const {
+        if (has_shape_of_edge(row) || !has_strange_word(row)) return false;
+        return 2 * recurring(row) < filled(row) + (has_series() ? 1 : 0);
+    }
+
+    /// Whether the first few rows share no name with the rest, as titles would not.
+    [[nodiscard]] bool starts_apart(GraphRows body) const {
+        const GraphRow& first = body.front();
+        if (body.size() < 2 || first.cells.size() < 2) return false;
+        if (!has_letter(first.cells[0]))
+            return recurring({first.line, {first.cells[0], first.cells[1]}}) == 0 &&
+                   (first.cells.size() == 2 || !has_letter(first.cells[2]));
+        std::unordered_map<std::string_view, std::size_t> left;
+        for (const GraphRow& row : body.first(std::min(most_titles, body.size() / 2))) {
+            for (const std::string_view cell :
+                 std::set<std::string_view>(row.cells.begin(), row.cells.end())) {
+                if (has_letter(cell)) --left.try_emplace(cell, rows_with_.at(cell)).first->second;
+            }
+            if (std::ranges::all_of(left, [](auto entry) { return entry.second == 0; }))
+                return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool is_known_header(const GraphRow& row) const {
+        return std::ranges::count_if(std::set(row.cells.begin(), row.cells.end()),
+                                     [&](auto& cell) { return is_heading_word(cell); }) > 1 ||
+               (row.cells.size() > 2 && row.cells[0].empty() && row.cells[1] == "0" &&
+                row.cells.size() < rows_.size());
+    }
+
+private:
+    static constexpr std::size_t most_titles = 6;
+
+    /// Titles may have a word or two in common. A part of the graph by itself has most in common.
+    void forgive_shared_words(GraphRows titles) {
+        std::unordered_map<std::string_view, std::size_t> within;
+        std::size_t like_edges = 0;
+        for (const GraphRow& row : titles) {
+            like_edges += has_shape_of_edge(row) ? 1 : 0;
+            for (const std::string_view cell :
+                 std::set<std::string_view>(row.cells.begin(), row.cells.end())) {
+                if (!cell.empty() && (!has_letter(cell) || is_in_series(cell, row))) return;
+                if (!cell.empty()) ++within[cell];
+            }
+        }
+        std::size_t shared = 0;
+        for (const auto& [cell, times] : within) {
+            if (rows_with_.at(cell) > times) return;
+            shared += times > 1 ? 1 : 0;
+        }
+        if (!has_series() && (like_edges == titles.size() || 2 * shared > within.size())) return;
+        for (const auto& [cell, times] : within) rows_with_[cell] = 1;
+    }
+
+    [[nodiscard]] bool is_heading_word(std::string_view cell) const {
+        return names_an_end(cell) && std::ranges::count(usual_.cells, cell) == 0 &&
+               rows_with_.at(cell) <= 2;
+    }
+
+    [[nodiscard]] bool is_in_series(std::string_view cell, const GraphRow& row) const {
+        if (cell.size() > 1)
+            return has(pattern_of(cell), "0") && patterns_.contains(pattern_of(cell));
+        return std::ranges::any_of(std::array{-2, -1, 1, 2}, [&](int step) {
+            const char near = static_cast<char>(cell[0] + step);
+            const auto known = rows_with_.find({&near, 1});
+            return is_letter(near) && known != rows_with_.end() &&
+                   std::cmp_greater(known->second, std::ranges::count(row.cells, known->first));
+        });
+    }
+
+    GraphRows rows_;
+    const GraphRow& usual_;
+    std::unordered_map<std::string_view, std::size_t> rows_with_;
+    std::set<std::string> patterns_;
+};
+
+std::size_t rows_above(const TitleFinder& finder, GraphRows rows, std::optional<bool> header) {
+    bool has_header = false;
+    std::size_t above = 0;
+    for (; above + 1 < rows.size(); ++above) {
+        const GraphRow& row = rows[above];
+        // Among lists of neighbours, "Roads:" may be a vertex that has none.
+        const bool may_be_vertex = row.keyed && rows.back().keyed && !finder.has_series();
+        if (may_be_vertex && !header && finder.is_plainly_text(row) && filled(row) == 1)
+            throw Objection{row.line, "this could be a vertex or a title: give --header yes or no"};
+        if (finder.is_plainly_text(row) && !may_be_vertex) {
+            has_header = has_header || filled(row) >= rows[rows.size() / 2].cells.size();
+            continue;
+        }
+        if (header == false) break;
+        const bool stands_out = finder.has_strange_word(row);
+        const bool is_apart = stands_out && finder.recurring(row) == 0;
+        if (finder.is_known_header(row) ||
+            (is_apart && (finder.has_series() || finder.all_recur_after(above)) &&
+             filled(row) > 1)) {
+            has_header = true;
+            continue;
+        }
+        if (header == true) return has_header ? above : above + 1;
+        if (stands_out && finder.has_series() && finder.has_shape_of_edge(row) && rows.size() > 3 &&
+            std::ranges::any_of(std::span(row.cells).first(2),
+                                [](auto& cell) { return has_letter(cell) && cell.size() > 1; }) &&
+            !finder.has_strange_word(rows[above + 1]))
+            throw Objection{row.line, "this could be an edge or a title: give --header yes or no"};
+        break;
+    }
+    return above;
+}
+
+}  // namespace
+
+GraphTitles find_titles(GraphRows rows, const GraphOptions& options) {
+    const TitleFinder finder(rows);
+    GraphTitles titles{rows_above(finder, rows, options.header)};
+    for (; titles.above + titles.below + 1 < rows.size(); ++titles.below) {
+        const GraphRow& row = rows[rows.size() - titles.below - 1];
+        const auto all_are = [&](std::string_view cell) {
+            return std::ranges::count(row.cells, cell) == std::ssize(row.cells);
+        };
+        const bool ends_the_list =
+            (all_are("-1") || all_are("EOF") || all_are("END")) && finder.recurring(row) == 0;
+        // A lone word among words may be a vertex with no edge.
+        if (ends_the_list || (finder.is_plainly_text(row) &&
+                              (finder.has_series() || (filled(row) > 1 && !row.keyed))))
+            continue;
+        const bool is_odd = finder.has_series() &&
+                            finder.has_strange_word({row.line, {row.cells[0]}}) &&
+                            row.cells[0].size() > 1 && rows.size() > 3;
+        if (!options.format && finder.has_shape_of_edge(row) &&
+            (is_odd || (all_are("0") && row.cells.size() <= 3 && finder.recurring(row) == 0)))
+            throw Objection{row.line,
+                            "this could be an edge or a closing line: start it with #, or give "
+                            "--graph-format edges"};
+        break;
+    }
+    titles.starts_apart =
+        finder.starts_apart(rows.subspan(titles.above, rows.size() - titles.above - titles.below));
+    return titles;
+}
+
+}  // namespace ktour
