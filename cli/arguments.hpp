@@ -18,6 +18,7 @@ public:
     /// Throws Error for an unknown or repeated option, or one that lacks its value.
     Arguments(const CommandInfo& command, std::span<const std::string> words);
 
+    [[nodiscard]] Command command() const { return command_.command; }
     [[nodiscard]] bool has(std::string_view option) const { return values_.contains(option); }
     [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
 

@@ -9,9 +9,9 @@
 #include "summary.hpp"
 
 namespace ktour::cli {
+namespace {
 
-ExitCode count_command(const Arguments& arguments, Log& log) {
-    const Problem problem = problem_of(arguments, log);
+ExitCode count_one(const Problem& problem, const Arguments& arguments, Log& log) {
     const GridFormat format = grid_format(arguments, problem);
     Reporter reporter(log, arguments, problem, "Counting");
     const Options options = watched_options(arguments, problem.board, reporter);
@@ -44,6 +44,71 @@ ExitCode count_command(const Arguments& arguments, Log& log) {
         print(answer_text(problem, *report.answer, format));
     }
     return exit_code(report.outcome);
+}
+
+/// The graphs of one file, each of which gets a line. The time limit is for them all.
+class GraphCounter {
+public:
+    GraphCounter(const Arguments& arguments, Log& log) : arguments_(arguments), log_(log) {}
+
+    ExitCode count(const Problem& problem, const std::string& place) try {
+        Reporter reporter(log_, arguments_, problem, "Counting each graph, beginning with the",
+                          Preamble::none);
+        if (!options_) begin(problem, reporter);
+        reporter.skip_opening();
+        if (arguments_.has("dry-run")) {
+            check_problem(problem);
+            print(problem_json(problem) + "\n");
+            return ExitCode::done;
+        }
+        Options options = *options_;
+        options.observer = &reporter;
+        if (options.time_limit) *options.time_limit -= clock_.elapsed();
+        // A small count ends before it would look at the clock.
+        const bool is_late = options.time_limit && options.time_limit->count() <= 0;
+        const Report report = is_late                         ? Report{Outcome::out_of_time}
+                              : options.stop.stop_requested() ? Report{Outcome::stopped}
+                                                              : run_count(problem, options);
+        reporter.close(report);
+        if (arguments_.has("json")) {
+            print(report_json(problem, report) + "\n");
+        } else if (report.answer) {
+            print(report.answer->count.get_str() + "\n");
+        }
+        if (!report.answer) log_.warn("stopped before the count of " + place);
+        return exit_code(report.outcome);
+    } catch (const Error& error) {
+        throw Error(place + ": " + error.what());
+    }
+
+private:
+    void begin(const Problem& first, Reporter& reporter) {
+        for (const char* const option :
+             {"checkpoint", "shard", "by-start", "by-move", "format", "slice-on", "base-dir"}) {
+            if (arguments_.has(option))
+                throw Error(fmt::format("--{} is for one graph, and the file has several", option));
+        }
+        options_ = watched_options(arguments_, first.board, reporter);
+        reporter.open();
+    }
+
+    const Arguments& arguments_;
+    Log& log_;
+    std::optional<Options> options_;
+    Stopwatch clock_;
+};
+
+}  // namespace
+
+ExitCode count_command(const Arguments& arguments, Log& log) {
+    GraphCounter counter(arguments, log);
+    ExitCode code = ExitCode::done;
+    for_each_problem(
+        arguments, log, [&](const Problem& problem, const std::optional<std::string>& place) {
+            code = place ? counter.count(problem, *place) : count_one(problem, arguments, log);
+            return code == ExitCode::done;
+        });
+    return code;
 }
 
 }  // namespace ktour::cli

@@ -56,7 +56,7 @@ bool is_one_file(const fs::path& a, const fs::path& b) {
     return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
 }
 
-std::vector<Use> named_uses(Command command, const Arguments& arguments) {
+std::vector<Use> named_uses(const Arguments& arguments) {
     std::vector<Use> uses;
     const auto add = [&](const std::string& role, Access access, const std::string& name) {
         const bool is_input = access == Access::reads && name == "-";
@@ -69,7 +69,7 @@ std::vector<Use> named_uses(Command command, const Arguments& arguments) {
         if (const auto name = arguments.text(option))
             add(std::string("--") + option, reads ? Access::reads : Access::writes, *name);
     }
-    if (command == Command::verify || command == Command::merge) {
+    if (arguments.command() == Command::verify || arguments.command() == Command::merge) {
         for (const std::string& name : arguments.operands()) add("the input", Access::reads, name);
     }
     uses.push_back({"standard output", Access::standard_output, "/dev/stdout"});
@@ -77,7 +77,7 @@ std::vector<Use> named_uses(Command command, const Arguments& arguments) {
     return uses;
 }
 
-std::vector<OwnNames> own_names(Command command, const Arguments& arguments) {
+std::vector<OwnNames> own_names(const Arguments& arguments) {
     std::vector<OwnNames> names;
     constexpr const char* base = "+([0-9a-f]).base?(.ktour-new*)";
     if (const auto checkpoint = arguments.text("checkpoint")) {
@@ -88,7 +88,7 @@ std::vector<OwnNames> own_names(Command command, const Arguments& arguments) {
         names.push_back({role, target.parent_path(), target.filename(), {".ktour-new"}});
         names.push_back(
             {role, real_path(given.parent_path()), given.filename().string() + ".", {base}});
-        if (command == Command::table)
+        if (arguments.command() == Command::table)
             names.back().rests = {"+([0-9])x+([0-9])?(.ktour-new|.*.base*)"};
     }
     if (const auto folder = arguments.text("base-dir"))
@@ -119,9 +119,9 @@ bool is_stream(const Use& use) {
 
 }  // namespace
 
-void check_file_uses(Command command, const Arguments& arguments) {
-    std::vector<Use> uses = named_uses(command, arguments);
-    for (const OwnNames& names : own_names(command, arguments)) add_own_files(names, uses);
+void check_file_uses(const Arguments& arguments) {
+    std::vector<Use> uses = named_uses(arguments);
+    for (const OwnNames& names : own_names(arguments)) add_own_files(names, uses);
     std::string message;
     bool output_is_free = true;
     bool error_is_free = true;

@@ -7,6 +7,6 @@ namespace ktour::cli {
 
 /// Throws Error if a file has two such uses, under whatever names. It comes before any is opened.
 /// If standard error is a file that must not be written, the message goes to standard output.
-void check_file_uses(Command command, const Arguments& arguments);
+void check_file_uses(const Arguments& arguments);
 
 }  // namespace ktour::cli

@@ -73,7 +73,7 @@ ExitCode run(std::span<const std::string> words, Log& log) {
         print(command_help(command));
         return ExitCode::done;
     }
-    check_file_uses(command.command, arguments);
+    check_file_uses(arguments);
     log.configure(arguments);
     return run_command(command.command, arguments, log);
 }

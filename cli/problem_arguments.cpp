@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
-#include "input.hpp"
-#include "ktour/boards.hpp"
 #include "ktour/text.hpp"
 #include "signals.hpp"
 #include "values.hpp"
@@ -32,14 +31,17 @@ std::string size_in(const Arguments& arguments) {
     return size;
 }
 
-Board board_of(const Arguments& arguments, Log& log) {
+void refuse_two_boards(const Arguments& arguments) {
     const std::vector<std::string>& operands = arguments.operands();
     for (const char* const option : {"board", "graph"}) {
         if (!arguments.has(option) || operands.empty()) continue;
         throw Error(fmt::format("--{} stands in for the size: give one, not both it and {}", option,
                                 excerpt(operands.front())));
     }
-    if (std::optional<Board> board = board_from_file(arguments, log)) return std::move(*board);
+}
+
+Board board_of_operands(const Arguments& arguments) {
+    const std::vector<std::string>& operands = arguments.operands();
     if (operands.empty()) throw Error("which board? Give a size such as 6x7, or --board FILE");
     const std::string& first = operands.front();
     if (std::error_code ignored;
@@ -106,45 +108,17 @@ Problem problem_on(const Arguments& arguments, Board board) {
     return problem;
 }
 
-Board read_graph_file(const std::string& path, Log& log) {
-    Input input(path);
-    GraphFile file = read_graph(input.stream(), input.name());
-    log.info(fmt::format("Read {} as {}: {} vertices, {} edges", input.name(), file.format,
-                         file.board.cols(), file.board.graph()->edges.size()));
-    if (file.repeated_edges > 0)
-        log.info(fmt::format("Repeated edges count once: {} left out", file.repeated_edges));
-    if (file.loops > 0) log.info(fmt::format("No tour uses a loop: {} left out", file.loops));
-    return std::move(file.board);
+Problem problem_on(const Arguments& arguments, GivenBoard given) try {
+    Problem problem = problem_on(arguments, std::move(given.board));
+    problem.required.insert(problem.required.end(), given.fixed_edges.begin(),
+                            given.fixed_edges.end());
+    return problem;
+} catch (const Error& error) {
+    if (given.place) throw Error(*given.place + ": " + error.what());
+    throw;
 }
 
 }  // namespace
-
-std::optional<Board> board_from_file(const Arguments& arguments, Log& log) {
-    for (const char* const other : {"board", "piece", "surface"})
-        arguments.refuse_both("graph", other, "a graph's edges are all its moves");
-    const std::optional<std::string> path = arguments.text("board");
-    if (!path && arguments.has("hole")) throw Error("--hole needs --board");
-    if (const std::optional<std::string> graph = arguments.text("graph"))
-        return read_graph_file(*graph, log);
-    if (!path) return {};
-    std::error_code ignored;
-    const bool is_size =
-        starts_with_digit(*path) && path->find_first_not_of("0123456789xX") == std::string::npos;
-    if (is_size && !std::filesystem::exists(*path, ignored))
-        return parse_board(*path, surface_of(arguments));
-    Input input(*path);
-    Board board = read_board(input.stream(), input.name(), arguments.text("hole"));
-    board.set_surface(surface_of(arguments));
-    return board;
-}
-
-Surface surface_of(const Arguments& arguments) {
-    return static_cast<Surface>(arguments.choice("surface"));
-}
-
-Compound piece_of(const Arguments& arguments) {
-    return arguments.get("piece", parse_compound).value_or(Compound{.leaps = {Piece{}}});
-}
 
 Family family_of(const Arguments& arguments, BoardSize smallest) {
     const auto origin_of = [&](const char* end) {
@@ -192,7 +166,21 @@ Options options_from(const Arguments& arguments) {
 }
 
 Problem problem_of(const Arguments& arguments, Log& log) {
-    return problem_on(arguments, board_of(arguments, log));
+    refuse_two_boards(arguments);
+    std::optional<GivenBoard> given = given_board(arguments, log);
+    return given ? problem_on(arguments, std::move(*given))
+                 : problem_on(arguments, board_of_operands(arguments));
+}
+
+void for_each_problem(
+    const Arguments& arguments, Log& log,
+    const std::function<bool(const Problem&, const std::optional<std::string>&)>& each) {
+    refuse_two_boards(arguments);
+    const auto take = [&](GivenBoard given) {
+        const std::optional<std::string> place = given.place;
+        return each(problem_on(arguments, std::move(given)), place);
+    };
+    if (!for_each_given_board(arguments, log, take)) take({board_of_operands(arguments)});
 }
 
 Options watched_options(const Arguments& arguments, const Board& board, Observer& observer) {

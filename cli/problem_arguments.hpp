@@ -1,21 +1,20 @@
 // From arguments to the library's problem and options.
 #pragma once
 
-#include "arguments.hpp"
+#include "board_files.hpp"
 #include "ktour/tables.hpp"
-#include "log.hpp"
 
 namespace ktour::cli {
-
-/// The board that --board or --graph names, if either is given. The log is told what was left out.
-[[nodiscard]] std::optional<Board> board_from_file(const Arguments& arguments, Log& log);
-[[nodiscard]] Surface surface_of(const Arguments& arguments);
-[[nodiscard]] Compound piece_of(const Arguments& arguments);
 
 // These throw Error for a bad value, and for options that contradict each other.
 
 /// With the board from the operands or from a file.
 [[nodiscard]] Problem problem_of(const Arguments& arguments, Log& log);
+/// The same for each graph of a file, until `each` returns false. It is also given the place of one
+/// of several.
+void for_each_problem(
+    const Arguments& arguments, Log& log,
+    const std::function<bool(const Problem&, const std::optional<std::string>&)>& each);
 /// A square with a chess name keeps its rank as the boards grow, and any other its row.
 [[nodiscard]] Family family_of(const Arguments& arguments, BoardSize smallest);
 [[nodiscard]] Options options_from(const Arguments& arguments);

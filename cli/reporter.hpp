@@ -21,6 +21,8 @@ public:
     /// Says what is counted. That waits for the first event, so that bad input gets one message
     /// only.
     void open();
+    /// For a count that is one of many.
+    void skip_opening() { opened_ = true; }
     /// Ends the progress lines of a count that has run.
     void close(const Report& report);
 

@@ -84,10 +84,14 @@ ExitCode verify_command(const Arguments& arguments, Log& log) {
     const std::vector<std::string>& paths = arguments.operands();
     if (paths.empty()) throw Error("verify needs a file, or - for standard input");
     arguments.refuse_both("format", "json");
-    const VerifyOptions options{.board = board_from_file(arguments, log),
-                                .piece = piece_of(arguments),
-                                .must_close = arguments.has("closed"),
-                                .surface = surface_of(arguments)};
+    VerifyOptions options{.piece = piece_of(arguments),
+                          .must_close = arguments.has("closed"),
+                          .surface = surface_of(arguments),
+                          .hole = arguments.text("hole")};
+    if (std::optional<GivenBoard> given = given_board(arguments, log)) {
+        options.board = std::move(given->board);
+        options.required = std::move(given->fixed_edges);
+    }
     const std::uint64_t limit = arguments.get("limit", parse_limit).value_or(UINT64_MAX);
     const auto format = static_cast<VerdictFormat>(arguments.choice("format"));
     if (format == VerdictFormat::svg && options.board &&

@@ -1,4 +1,5 @@
 // The commands for tables, recurrences, samples and other graphs, as a user types them.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <sstream>
@@ -9,25 +10,63 @@
 namespace ktour::test {
 namespace {
 
-TEST(Families, TheReportedFilesAreReadRightlyOrRefused) {
-    std::istringstream table(read_file(KTOUR_DATA "/samples/reported/expected.tsv"));
+/// Returns how many rows its table of expected results has.
+int check_samples_in(const std::string& folder) {
+    std::istringstream table(read_file(KTOUR_DATA "/samples/" + folder + "/expected.tsv"));
     std::string file, command, result, may_be_refused;
     std::getline(table, result);
     int rows = 0;
     while (std::getline(table, file, '\t') && std::getline(table, command, '\t') &&
            std::getline(table, result, '\t') && std::getline(table, may_be_refused)) {
-        const Ended ended = shell("cd $data/samples/reported; ktour " +
-                                  command.replace(command.find("FILE"), 4, file));
+        command.replace(command.find("FILE"), 4, file);
+        Ended ended = shell(fmt::format("cd $data/samples/{}; ktour {}", folder, command));
         ++rows;
         if (may_be_refused == "yes" && ended.status == 2) continue;
-        const bool right =
-            result == "not a tour" ? ended.status == 1
-            : contains(result, " tour")
-                ? ended.status == 0 && std::ranges::count(ended.out, '\n') == std::stoi(result)
-                : ended.out == result + "\n";
+        const auto lines = std::ranges::count(ended.out, '\n');
+        std::ranges::replace(ended.out, '\n', ' ');
+        const bool right = result == "not a tour" ? ended.status == 1
+                           : contains(result, " tour")
+                               ? ended.status == 0 && lines == std::stoi(result)
+                               : ended.out == result + " ";
         EXPECT_TRUE(right) << command << '\n' << ended.out << ended.err;
     }
-    EXPECT_EQ(rows, 38);
+    return rows;
+}
+
+TEST(Families, TheSampleFilesAreReadRightlyOrRefused) {
+    EXPECT_EQ(check_samples_in("reported"), 38);
+    EXPECT_EQ(check_samples_in("ordinary"), 34);
+}
+
+TEST(Families, FlagsSettleWhatAFileLeavesInDoubt) {
+    const std::string sizes_or_edge = R"(printf '4 3\n1 2\n2 3\n1 4\n' | ktour count --graph - )";
+    for (const auto& [command, out] : std::vector<std::pair<std::string, std::string>>{
+             {"ktour count --board ends-as-2-and-3.txt --piece wazir --hole 1 --start-symbol 2 "
+              "--end-symbol 3",
+              "21\n"},
+             {"ktour count --board ends-as-1-and-2.txt --piece wazir --start-symbol 1 --end-symbol "
+              "2",
+              "4\n"},
+             {"ktour verify holes-as-x.txt --piece wazir --hole X",
+              "open tour of 4x5 with 2 holes\n"},
+             {"ktour count --graph three-neighbours.txt --graph-format adjacency", "120\n"},
+             {"ktour count --graph three-graphs.g6 --closed --json | wc -l", "3\n"},
+             {sizes_or_edge + "--header yes", "2\n"},
+             {sizes_or_edge + "--header no", "8\n"}}) {
+        const Ended ended = shell("cd $data/samples/ordinary; " + command);
+        EXPECT_EQ(ended.out, out) << command << '\n' << ended.err;
+    }
+}
+
+TEST(Families, TheFixedEdgesOfAGraphAreRequired) {
+    const Folder folder;
+    write_file(folder / "k4.hcp",
+               "TYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n-1\n"
+               "FIXED_EDGES_SECTION\n1 3\n-1\nEOF\n");
+    EXPECT_EQ(shell("ktour count --graph k4.hcp --closed", folder).out, "2\n");
+    EXPECT_EQ(shell("echo 1 2 4 3 | ktour verify - --graph k4.hcp", folder).status, 0);
+    EXPECT_TRUE(contains(shell("echo 1 2 3 4 | ktour verify - --graph k4.hcp", folder).out,
+                         "lacks the required move from 1 to 3"));
 }
 
 TEST(Families, CommandsPrintWhatIsExpected) {
@@ -81,6 +120,11 @@ TEST(Families, MistakesAreNamed) {
     for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
              {"count 3x10 --open", "--strictly-open"},
              {"count board.txt", "--board"},
+             {"count 5x6 --header yes", "--header needs --graph"},
+             {"count 5x6 --start-symbol 2", "--start-symbol needs --board"},
+             {"list --graph $data/samples/ordinary/three-graphs.g6", "several graphs"},
+             {"count --graph $data/samples/ordinary/three-graphs.g6 --checkpoint c",
+              "--checkpoint is for one"},
              {"count 5x6 --symmetry diagonal", "no diagonal symmetry"},
              {"count 5x6 --require a1-a2", "a1-a2 is no knight's move"},
              {"count 5x6 --opening a1,a2", "a1-a2 is no move"},
