@@ -30,7 +30,7 @@ Table random_table(Random& random) {
     const int side = between(random, 1, is_small ? std::min(most, 2) : most);
     const int first = between(random, 1, 4);
     const int longest = is_small ? 5 : random.below(8) == 0 ? 32 : 9;
-    const SideRange lengths{first, between(random, first, longest), between(random, 1, 2)};
+    SideRange lengths{first, between(random, first, longest), between(random, 1, 2)};
     const SideRange widths{side, side + (!is_small && side < most ? between(random, 0, 1) : 0)};
     const bool rows_grow = random.below(2) == 0;
     Problem problem{.board = rows_grow ? Board(first, side, surface) : Board(side, first, surface),
@@ -38,6 +38,8 @@ Table random_table(Random& random) {
                     .closure = static_cast<Closure>(random.below(3))};
     add_ends_or_convention(problem, random);
     if (random.below(4) == 0) problem.symmetry = static_cast<NamedSymmetry>(random.below(4));
+    // Only the search counts these, and it cannot count a long strip.
+    if (problem.symmetry && problem.from && problem.to) lengths.last = std::min(lengths.last, 7);
     const auto origin = [&] { return static_cast<RowOrigin>(random.below(2)); };
     return {
         {problem, origin(), origin()}, rows_grow ? lengths : widths, rows_grow ? widths : lengths};

@@ -14,7 +14,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::optional<Board> board;
     try {
         std::istringstream in(text);
-        board = read_board(in, "fuzz", holes[size % holes.size()]);
+        board = read_board(
+            in, "fuzz", holes[size % holes.size()],
+            {.start = size % 7 == 0 ? std::optional("2") : std::nullopt, .piece = Mover()});
     } catch (const Error& error) {
         require_printable(error.what());
         return 0;

@@ -35,6 +35,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         options.board->add_hole({0, 0});
         options.board->add_clue({1, 4}, 1);
     }
+    if (size % 11 == 0) options.board = Board::box(2, 2, 3);
+    if (size % 11 == 1)
+        options.board = Board::of_graph({{"1", "2", "a b", "(0,1)"}, {{0, 1}, {1, 2}, {2, 3}}});
     if (size % 5 == 0) options.piece = {0, 1};
     options.must_close = size % 7 == 0;
     try {
