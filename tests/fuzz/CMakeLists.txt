@@ -17,7 +17,7 @@ find_package(fmt REQUIRED)
 target_include_directories(ktour_formats_fuzzed PUBLIC ${source_dir})
 target_link_libraries(ktour_formats_fuzzed PUBLIC ktour PRIVATE fmt::fmt)
 target_compile_options(ktour_formats_fuzzed PUBLIC -fsanitize=fuzzer-no-link,address,undefined
-                       -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -UNDEBUG)
+                       -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS -UNDEBUG)
 
 foreach(reader board graph notation verifier)
   add_executable(fuzz_${reader} fuzz_${reader}.cpp)
