@@ -127,6 +127,7 @@ std::optional<CellGrid> as_words(DrawnSpan rows) {
             continue;
         std::vector<Word> cells;
         add_cells<Word>(row.words, cells);
+        if (cells.empty()) continue;
         parted = parted || std::ssize(row.words) - std::ssize(words) >=
                                std::max<std::ptrdiff_t>(std::ssize(words) - 1, 1) +
                                    (has(row.line->text, "|") ? 2 : 0);
@@ -195,7 +196,7 @@ std::optional<CellGrid> as_characters(DrawnSpan rows) {
                             }) &&
         std::ranges::all_of(rows, [](const DrawnRow& row) {
             return std::ranges::all_of(words_of(row), [](auto word) {
-                return is_one_cell(word) && (word.size() == 1 || word[0] != '0');
+                return is_one_cell(word) && (word.size() == 1 || !word.starts_with('0'));
             });
         });
     if (runs <= singles || is_tabular || has_short_clue) return {};

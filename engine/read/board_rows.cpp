@@ -89,6 +89,7 @@ public:
         if (text.starts_with("//") || text.starts_with("sep=") || (text == "#" && in_comment_))
             return;
         in_comment_ = false;
+        refuse_sheet_errors(text, line.number);
         std::vector<Word> words;
         cut_words(line.text, signs_, words);
         if (is_border(text)) {

@@ -130,8 +130,8 @@ GraphReading as_matrix(const GraphBody& body) {
     const auto is_label = [](const std::string& name) {
         return name.size() == 1 || std::ranges::any_of(name, is_digit);
     };
-    const bool has_heading = body.header != nullptr && rows.size() == width &&
-                             names.size() == width &&
+    const bool has_heading = body.header != nullptr && !rows[0].cells[0].empty() &&
+                             rows.size() == width && names.size() == width &&
                              (body.header->in_sheet || std::ranges::all_of(names, is_label));
     names = has_heading ? names : rows[0].cells;
     const bool heads_itself =

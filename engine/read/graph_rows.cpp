@@ -16,9 +16,7 @@ Word joined(const Word& first, const Word& last) {
     return {{first.text.data(), last.text.data() + last.text.size()}, 0, false, first.space};
 }
 
-void check_word(const Word& word, LineNumber line) {
-    if (is_one_of(word.text, {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}))
-        throw Objection{line, excerpt(word.text) + " is a spreadsheet's error, and no vertex"};
+void refuse_arrow(const Word& word, LineNumber line) {
     const bool is_arrow =
         has(word.text, "->") != has(word.text, "<-") || is_one_of(word.text, {">", "<", "=>"});
     if (is_arrow && !word.quoted)
@@ -45,10 +43,11 @@ std::vector<WordLine> word_lines(std::span<const Line> lines) {
             throw Objection{
                 line.number,
                 "a lone # may part a list of vertices from the edges: keep only the edges"};
+        refuse_sheet_errors(text, line.number);
         std::vector<Word> words;
         cut_words(line.text, signs, words);
         for (std::size_t i = 0; i < words.size(); ++i) {
-            check_word(words[i], line.number);
+            refuse_arrow(words[i], line.number);
             if (words[i].text.starts_with('#') && !words[i].quoted) words.resize(i);
         }
         if (!std::ranges::all_of(words, is_separator, &Word::sign))

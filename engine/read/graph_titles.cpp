@@ -85,16 +85,18 @@ public:
     [[nodiscard]] bool starts_apart(GraphRows body) const {
         const GraphRow& first = body.front();
         if (body.size() < 2 || first.cells.size() < 2) return false;
-        if (!has_letter(first.cells[0]))
+        if (whole_number(first.cells[0]))
             return recurring({first.line, {first.cells[0], first.cells[1]}}) == 0 &&
                    (first.cells.size() == 2 || !has_letter(first.cells[2]));
         std::unordered_map<std::string_view, std::size_t> left;
         for (const GraphRow& row : body.first(std::min(most_titles, body.size() / 2))) {
             for (const std::string_view cell :
                  std::set<std::string_view>(row.cells.begin(), row.cells.end())) {
-                if (has_letter(cell)) --left.try_emplace(cell, rows_with_.at(cell)).first->second;
+                if (!cell.empty() && !only(cell, "0123456789."))
+                    --left.try_emplace(cell, rows_with_.at(cell)).first->second;
             }
-            if (std::ranges::all_of(left, [](auto entry) { return entry.second == 0; }))
+            if (!left.empty() &&
+                std::ranges::all_of(left, [](auto entry) { return entry.second == 0; }))
                 return true;
         }
         return false;
@@ -169,7 +171,7 @@ std::size_t rows_above(const TitleFinder& finder, GraphRows rows, std::optional<
         if (header == false) break;
         const bool stands_out = finder.has_strange_word(row);
         const bool is_apart = stands_out && finder.recurring(row) == 0;
-        if (finder.is_known_header(row) ||
+        if ((finder.is_known_header(row) && (!has_header || stands_out)) ||
             (is_apart && (finder.has_series() || finder.all_recur_after(above)) &&
              filled(row) > 1)) {
             has_header = true;
@@ -190,6 +192,9 @@ std::size_t rows_above(const TitleFinder& finder, GraphRows rows, std::optional<
 
 GraphTitles find_titles(GraphRows rows, const GraphOptions& options) {
     const TitleFinder finder(rows);
+    if (rows.size() == 1 && !options.header &&
+        std::ranges::count_if(rows[0].cells, names_an_end) > 1)
+        throw Objection{rows[0].line, "this is a header, and no edge follows it"};
     GraphTitles titles{rows_above(finder, rows, options.header)};
     for (; titles.above + titles.below + 1 < rows.size(); ++titles.below) {
         const GraphRow& row = rows[rows.size() - titles.below - 1];

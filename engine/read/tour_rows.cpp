@@ -118,6 +118,7 @@ bool TourRows::read_more() {
 void TourRows::add_line(std::string_view text) {
     if (const std::optional<Filler> border = is_graph_ ? std::nullopt : border_in(text))
         return add_filler(*border);
+    if (!is_graph_) refuse_sheet_errors(text, source_.line());
     tokeniser_.cut(text, tokens_);
     if (tokens_.size() + grouper_.waiting() > most_tokens)
         throw Objection{source_.line(), "the line is too long for any tour"};

@@ -103,7 +103,7 @@ void drop_comment(std::vector<Token>& tokens) {
             token.kind == Kind::hole
                 ? token.text[0] == '#' && (next == Kind::prose || (next == Kind::square && i == 0))
                 : token.text.starts_with("//") || token.text[0] == '%' || token.text == "dtype" ||
-                      (token.text[0] == '#' && has_letter(token.text) && token.text != "#N/A");
+                      (token.text[0] == '#' && has_letter(token.text));
         if (is_comment) tokens.resize(i);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "read/layout.hpp"
 #include "text/text.hpp"
 
 namespace ktour {
@@ -58,6 +59,14 @@ bool is_rule(std::string_view line) {
     line = trimmed(line);
     if (line.starts_with("```") || line.starts_with("~~~")) return true;
     return only(line, "-=~+|: \t") && !only(line, "|: \t");
+}
+
+void refuse_sheet_errors(std::string_view line, LineNumber number) {
+    if (!has(line, "#") || trimmed(line).starts_with("# ")) return;
+    for (const char* const error :
+         {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}) {
+        if (has(line, error)) throw Objection{number, excerpt(error) + " is a spreadsheet's error"};
+    }
 }
 
 bool counts_as_labels(std::span<const int> numbers) {

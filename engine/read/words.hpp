@@ -48,6 +48,9 @@ void cut_words(std::string_view line, const Signs& signs, std::vector<Word>& wor
 /// Whether a line only draws a border, or fences a block of code.
 [[nodiscard]] bool is_rule(std::string_view line);
 
+/// Throws Objection for an error value such as #N/A, which would otherwise start a comment.
+void refuse_sheet_errors(std::string_view line, LineNumber number);
+
 /// Whether the numbers count up from 0 or 1, or down to it, as the labels of rows and columns do.
 [[nodiscard]] bool counts_as_labels(std::span<const int> numbers);
 

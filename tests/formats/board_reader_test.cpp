@@ -145,6 +145,7 @@ TEST(BoardReader, RefusesWhatItCouldMisread) {
     EXPECT_EQ(why(" \n"), "in.txt: the file is empty");
     EXPECT_TRUE(mentions(why("just words\n"), "no board found"));
     EXPECT_TRUE(mentions(why("###\n###\n"), "no squares"));
+    EXPECT_TRUE(mentions(why("#N/A,,\n,#,\n,,\n"), "line 1: '#N/A' is a spreadsheet's error"));
     EXPECT_TRUE(mentions(why(". . oops . .\n. . . . .\n"), "line 1: this looks like a row"));
     EXPECT_TRUE(mentions(why("..Q..\n.....\n"), "line 1: this looks like a row"));
     EXPECT_TRUE(mentions(why(". . . .\n. .. .\n"), "line 2"));

@@ -102,6 +102,7 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"a 1 2\na 2 3\n", "this is an arc"},
              {"1-2, 2-3, 3-1\n", "the third column may be vertices"},
              {"1 A\n2 B\n#\n1 2\n", "line 3: a lone #"},
+             {"source,target\n", "no edge follows"},
              {"1 → 2\n", "this is an arc"},
              {"Source,Target,Type\na,b,Directed\nb,c,Directed\n", "this is an arc"},
              {"ash elm\nelm fir\nfir Ash\nash oak\n", "could be one vertex or two"},

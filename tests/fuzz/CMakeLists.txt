@@ -23,5 +23,7 @@ foreach(reader board graph notation verifier)
   add_executable(fuzz_${reader} fuzz_${reader}.cpp)
   ktour_compiler_settings(fuzz_${reader})
   target_link_libraries(fuzz_${reader} PRIVATE ktour_formats_fuzzed)
-  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer,address,undefined)
+  # A batch of the library may bring its own copy of a reader along. The first one is taken.
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer,address,undefined
+                      LINKER:--allow-multiple-definition)
 endforeach()
