@@ -35,8 +35,8 @@ std::vector<WordLine> word_lines(std::span<const Line> lines) {
     std::vector<WordLine> all;
     for (const Line& line : lines) {
         const std::string_view text = trimmed(line.text);
-        if (is_rule(text) || text.starts_with('%') || text.starts_with("//") ||
-            text.starts_with("sep="))
+        if (is_rule(text) || only(text, "-,; \t") || text.starts_with('%') ||
+            text.starts_with("//") || text.starts_with("sep="))
             continue;
         if (text == "#" && !all.empty() && all.back().number + 1 == line.number &&
             &line != &lines.back() && !(&line)[1].text.starts_with('#'))
