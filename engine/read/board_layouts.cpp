@@ -213,7 +213,7 @@ Cells edge_of(const CellGrid& grid, bool left) {
 }
 
 /// Row numbers are labels only beside a sign of that: column labels, or a bar after each.
-void drop_labels(CellGrid& grid, DrawnSpan drawn, bool has_files) {
+void drop_labels(CellGrid& grid, DrawnSpan drawn, const DrawnRows& file) {
     std::vector<CellRow>& rows = grid.rows;
     const bool framed = std::ranges::all_of(
         drawn, [](auto& row) { return trimmed(row.line->text).starts_with('|'); });
@@ -226,7 +226,17 @@ void drop_labels(CellGrid& grid, DrawnSpan drawn, bool has_files) {
                                     "both ends of every row to make them clues",
                                     what)};
     };
-    bool labelled = has_files || (!framed && has(drawn[drawn.size() / 2].line->text, "|"));
+    if (file.has_header && framed && rows.size() > 1 && !rows[0].cells[0].empty() &&
+        is_counting(rows[0].cells))
+        rows.erase(rows.begin());
+    const Cells& top = rows[0].cells;
+    if (!framed && top.size() > 2 && digits_value(top[0]) == std::ssize(rows) - 1 &&
+        digits_value(top[1]) == std::ssize(top) &&
+        std::ranges::all_of(top, [](auto cell) { return digits_value(cell).has_value(); }))
+        throw Objection{rows[0].line,
+                        "these numbers could be clues or a size: remove the line, or put | at both "
+                        "ends of every row"};
+    bool labelled = file.has_files || (!framed && has(drawn[drawn.size() / 2].line->text, "|"));
     std::optional<CellRow> header;
     if (is_header(rows.front())) {
         header = rows.front();
@@ -274,7 +284,7 @@ std::vector<int> lone_numbers(const Cells& cells) {
     for (const std::string_view& cell : cells) {
         if (trimmed(cell).empty() || (cell == "x" && cells.size() == 3 && &cell == &cells[1]))
             continue;
-        if (!whole_number(cell) || numbers.size() == 2) return {};
+        if (!whole_number(cell)) return {};
         numbers.push_back(*whole_number(cell));
     }
     return numbers;
@@ -304,13 +314,13 @@ CellGrid board_cells(const DrawnRows& drawn, const LineReader& source) {
     Readings<CellGrid> readings;
     const std::vector<int> sides = lone_numbers(words_of(drawn.rows.front()));
     for (const bool under_size : {false, true}) {
-        if (under_size && (sides.empty() || drawn.rows.size() < 2)) break;
+        if (under_size && (sides.empty() || sides.size() > 2 || drawn.rows.size() < 2)) break;
         const DrawnSpan rows = std::span(drawn.rows).subspan(under_size ? 1 : 0);
         for (const auto layout : {as_characters, as_words}) {
             readings.try_layout([&]() -> std::optional<Reading<CellGrid>> {
                 std::optional<CellGrid> grid = layout(rows);
                 if (!grid) return {};
-                if (!grid->packed) drop_labels(*grid, rows, drawn.has_files);
+                if (!grid->packed) drop_labels(*grid, rows, drawn);
                 drop_margin(*grid);
                 check_outer_rows(*grid);
                 if (under_size && !has_size(*grid, sides)) return {};

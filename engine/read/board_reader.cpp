@@ -21,7 +21,7 @@ std::string described(std::string_view symbol) {
 std::optional<std::string> symbol_for(std::string_view flag,
                                       const std::optional<std::string>& given) {
     if (!given) return {};
-    const std::string symbol(trimmed(plain_text(*given)));
+    std::string symbol(trimmed(plain_text(*given)));
     std::string_view rest = symbol;
     if (symbol == "-1" || (take_character(rest) && rest.empty()) ||
         (symbol.empty() && flag == "--hole"))

@@ -93,9 +93,7 @@ public:
         std::vector<Word> words;
         cut_words(line.text, signs_, words);
         if (is_border(text)) {
-            // Markdown cannot do without a header, so a table that has none has an empty one.
-            has_empty_header_ =
-                ++borders_ == 1 && found_.rows.size() == 1 && only(found_.rows[0].line->text, "| ");
+            found_.has_header = ++borders_ == 1 && found_.rows.size() == 1;
             return;
         }
         // In "board = [[0, 0], ...", the name is a title and the rest is not.
@@ -122,7 +120,11 @@ public:
 
     [[nodiscard]] DrawnRows finish() && {
         if (grouper_.is_open()) throw Objection{last_line_, "a bracket is never closed"};
-        if (has_empty_header_ && found_.rows.size() > 1) found_.rows.erase(found_.rows.begin());
+        // Markdown cannot do without a header, so a table that has none has an empty one.
+        if (found_.has_header && found_.rows.size() > 1 && only(found_.rows[0].line->text, "| ")) {
+            found_.rows.erase(found_.rows.begin());
+            found_.has_header = false;
+        }
         return std::move(found_);
     }
 
@@ -188,7 +190,6 @@ private:
     std::optional<LineNumber> title_;
     int borders_ = 0;
     int rows_in_block_ = 0;
-    bool has_empty_header_ = false;
     bool parted_ = false;
     bool in_comment_ = false;
 };

@@ -25,6 +25,8 @@ struct DrawnRows {
     std::vector<DrawnRow> rows;
     /// Whether a row of letters names the columns.
     bool has_files = false;
+    /// Whether the only border is under the first row, as in Markdown.
+    bool has_header = false;
 };
 
 /// The rows point into `lines`. Throws Objection.

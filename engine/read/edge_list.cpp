@@ -42,8 +42,9 @@ Column column_at(GraphRows rows, std::size_t place) {
     return column;
 }
 
-/// Whether the two columns make one connected graph, with no loop and no row twice.
-bool is_tidy(GraphRows rows, Ends ends) {
+/// Whether the two columns make one connected graph with no loop, and list its edges all once or
+/// all both ways. Columns that are taken for edges by mistake seldom do.
+bool is_tidy(GraphRows rows, Ends ends, bool may_fall_apart = false) {
     std::set<std::pair<std::string_view, std::string_view>> edges;
     std::unordered_map<std::string_view, std::string_view> leader;
     const auto root = [&](std::string_view name) {
@@ -59,13 +60,17 @@ bool is_tidy(GraphRows rows, Ends ends) {
         const std::string_view root_of_a = root(a);
         joins += std::exchange(leader[root(b)], root_of_a) != root_of_a;
     }
-    return joins + 1 == leader.size();
+    const auto returned = static_cast<std::size_t>(std::ranges::count_if(
+        edges, [&](auto edge) { return edges.contains({edge.second, edge.first}); }));
+    return (may_fall_apart || joins + 1 == leader.size()) &&
+           (returned == 0 || returned == edges.size());
 }
 
 /// Those that may hold vertices. One word in every row is a keyword, as in "e 1 2", or a sign.
 std::vector<Column> likely_columns(const GraphBody& body) {
     const GraphRow& first = body.rows.front();
     std::vector<Column> columns;
+    columns.reserve(first.cells.size());
     for (std::size_t place = 0; place < first.cells.size(); ++place)
         columns.push_back(column_at(body.rows, place));
     for (std::size_t i = columns.size(); i-- > 0;) {
@@ -83,10 +88,14 @@ std::vector<Column> likely_columns(const GraphBody& body) {
             throw Objection{first.line, "this is an arc, and the graph must be undirected"};
         const bool is_sign = is_constant && i == 1 && columns[0].values.size() > 1 &&
                              columns[0].has_words == columns[2].has_words;
+        const bool is_weight = body.header != nullptr && columns[0].values.size() > 1 &&
+                               body.header->cells.size() == first.cells.size() &&
+                               is_one_of(lower_case(body.header->cells[column.place]),
+                                         {"weight", "cost", "distance", "length", "capacity", "w"});
         if (is_sign && !is_utf8(word))
             throw Objection{first.line, excerpt(word) + " may be an arrow"};
-        if (columns.size() > 2 &&
-            (is_keyword || is_sign || (column.has_data && i != 1 && !column.has_words)))
+        if (columns.size() > 2 && (is_keyword || is_sign || (is_constant && i > 1) || is_weight ||
+                                   (column.has_data && i != 1 && !column.has_words)))
             columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(i));
     }
     return columns;
@@ -111,43 +120,51 @@ std::optional<Ends> ends_by_header(const GraphBody& body) {
     return names[0].empty() && !names[1].empty() ? std::optional(Ends(1, 2)) : std::nullopt;
 }
 
-Ends ends_of(const GraphBody& body) {
-    const GraphRows rows = body.rows;
-    const std::vector<Column> columns = likely_columns(body);
-    if (const std::optional<Ends> named = ends_by_header(body)) return *named;
+/// Of three or more columns. Nothing if that cannot be told.
+std::optional<Ends> likeliest_ends(GraphRows rows, const std::vector<Column>& columns,
+                                   bool has_header) {
     const Ends first_two(columns[0].place, columns[1].place);
-    if (columns.size() == 2) return first_two;
-    const auto doubt = [&](std::string_view what) {
-        if (body.is_named) return first_two;
-        throw Objection{rows.front().line,
-                        fmt::format("{}: head the two columns of vertices with source and target, "
-                                    "or give --graph-format edges for the first two",
-                                    what),
-                        true};
-    };
     const auto& [a, b, c] = std::tie(columns[0], columns[1], columns[2]);
+    if (columns.size() > 4 && !has_header) return {};
     const Ends next_two(b.place, c.place);
     const bool has_row_names = a.values.size() == rows.size() && rows.size() > 2;
     if (b.has_words && !a.shares_with(b)) {
         if (c.has_words && (b.shares_with(c) || (a.counts_up && has_row_names))) return next_two;
         if (a.shares_with(c))
-            return a.has_words ? Ends(a.place, c.place)
-                               : doubt("the middle column may be no vertex");
+            return a.has_words ? std::optional(Ends(a.place, c.place)) : std::nullopt;
     }
-    if (c.has_words && body.header == nullptr &&
-        (c.shares_with(a) || c.shares_with(b) || rows.size() == 1))
-        return doubt("the third column may be vertices too");
+    if (c.has_words && !has_header && (c.shares_with(a) || c.shares_with(b) || rows.size() == 1))
+        return {};
     if (b.has_words || c.has_words) return first_two;
     // As vertices, the names of the rows would mostly be dead ends.
     const bool makes_dead_ends = b.values.size() + 2 < rows.size();
     if (has_row_names && is_tidy(rows, next_two)) {
         if (makes_dead_ends || a.has_words || !is_tidy(rows, first_two)) return next_two;
-        if (a.counts_up) return doubt("the first column may be vertices or row numbers");
-    } else if (has_row_names && a.counts_up && (makes_dead_ends || !is_tidy(rows, first_two))) {
-        return doubt("the first column may be vertices or row numbers");
+        if (a.counts_up) return {};
     }
-    const bool all_numbers = columns.size() > 3 && !columns[3].has_words && body.header == nullptr;
-    return all_numbers ? doubt("a row has four or more whole numbers") : first_two;
+    if (has_row_names && a.counts_up && makes_dead_ends) return {};
+    return columns.size() > 3 && !has_header ? std::nullopt : std::optional(first_two);
+}
+
+Ends ends_of(const GraphBody& body) {
+    const std::vector<Column> columns = likely_columns(body);
+    if (const std::optional<Ends> named = ends_by_header(body)) return *named;
+    const Ends first_two(columns[0].place, columns[1].place);
+    const std::size_t width = body.rows.front().cells.size();
+    const bool may_be_matrix = width > 3 && width - body.rows.size() <= 1 && body.header == nullptr;
+    if (columns.size() == 2 && first_two.first + 1 == first_two.second && !may_be_matrix)
+        return first_two;
+    const std::optional<Ends> ends =
+        columns.size() == 2 ? first_two
+                            : likeliest_ends(body.rows, columns, body.header != nullptr);
+    if (ends && (body.is_sized || !may_be_matrix) && is_tidy(body.rows, *ends, body.is_sized))
+        return *ends;
+    if (body.is_named) return first_two;
+    throw Objection{
+        body.rows.front().line,
+        "it is not plain which two cells of a row are its edge: head their columns with "
+        "source and target, or give --graph-format edges for the first two",
+        true};
 }
 
 }  // namespace

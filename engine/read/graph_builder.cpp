@@ -43,6 +43,18 @@ void GraphBuilder::check_spellings(bool strictly) const {
         if (!is_utf8(name)) std::erase(plainer, '\xa0');
         if (plainer != name && vertices_.contains(plainer)) object(plainer, "write it in one way");
 
+        const std::vector<std::string_view> pieces = chunks(name, " ,;[]'");
+        const auto is_vertex = [&](std::string_view piece) {
+            return vertices_.contains(std::string(piece));
+        };
+        if (strictly && !pieces.empty() && pieces[0] != name &&
+            std::ranges::all_of(pieces, is_vertex))
+            throw Objection{uses_[vertex].first_line,
+                            fmt::format("{} could be one name or a list of them: give each a "
+                                        "cell, or give --graph-format",
+                                        excerpt(name)),
+                            true};
+
         std::string folded = lower_case(name);
         if (folded.ends_with('.')) folded.pop_back();
         const std::size_t other = alike.try_emplace(folded, vertex).first->second;

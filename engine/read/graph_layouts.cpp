@@ -31,13 +31,16 @@ FoundGraph finish_arcs(GraphBuilder graph, const Arcs& arcs, std::string_view fo
 std::vector<std::string> filled_cells(const GraphRow& row) {
     std::vector<std::string> cells = row.cells;
     std::erase(cells, "");
+    if (cells.size() > 1 && cells.back() == "-1") cells.pop_back();
     return cells;
 }
 
 /// Whether a cell of a matrix is an edge. Nothing if it is no such cell.
 std::optional<bool> entry_in(const std::string& cell) {
     const std::string word = lower_case(cell);
-    if (whole_number(word) == 0 || is_one_of(word, {"", "-", ".", "inf", "false"})) return false;
+    if (whole_number(word) == 0 ||
+        is_one_of(word, {"", "-", "-1", ".", "inf", "∞", "nan", "false"}))
+        return false;
     if (word == "true" || (is_digit(word[0]) && only(word, "0123456789.e+-"))) return true;
     return {};
 }
@@ -78,12 +81,14 @@ GraphReading as_adjacency(const GraphBody& body) {
         *widths.begin() == *widths.rbegin()
             ? *widths.begin() > 2 && strangers == 0 && neighbours.size() + 2 >= heads.size()
             : widths.contains(1) || widths.count(2) + 1 < widths.size();
+    // "1: 4 7" in every row may also be an edge with its number.
+    const bool is_marked = keyed && (widths.count(3) < widths.size() || both_ways);
     const bool is_closed = strangers <= 1 || 2 * strangers < neighbours.size();
-    if (!both_ways && !body.is_named && !(is_closed && (keyed || (is_tidy && is_plausible))))
+    if (!both_ways && !body.is_named && !(is_closed && (is_marked || (is_tidy && is_plausible))))
         return {};
     graph.check_spellings(!body.is_named);
     return Reading<FoundGraph>{finish_arcs(std::move(graph), arcs, "adjacency lists"),
-                               "adjacency lists", keyed || (both_ways && is_tidy)};
+                               "adjacency lists", is_marked || (both_ways && is_tidy)};
 }
 
 GraphReading as_bare_adjacency(const GraphBody& body) {
@@ -122,6 +127,7 @@ GraphReading as_matrix(const GraphBody& body) {
     const auto names_the_rows = [&] {
         const auto first_cell = [](const GraphRow& row) { return row.cells[0]; };
         return rows.size() == width && names.size() + 1 >= width &&
+               (names.size() < width || whole_number(names[0]) != 0) &&
                std::ranges::equal(std::span(names).last(width - 1), std::span(rows).subspan(1), {},
                                   {}, first_cell) &&
                std::set(names.begin(), names.end()).size() == names.size();
@@ -144,6 +150,7 @@ GraphReading as_matrix(const GraphBody& body) {
     GraphBuilder graph;
     Arcs arcs;
     bool is_binary = true;
+    std::set<int, std::greater<>> weights;
     for (std::size_t i = 0; i < size; ++i) {
         if (rows[i].cells.size() != width) return {};
         const std::string name = has_labels                    ? rows[i].cells[0]
@@ -156,6 +163,7 @@ GraphReading as_matrix(const GraphBody& body) {
             if (!entry) return {};
             is_binary = is_binary && whole_number(cell).value_or(2) <= 1;
             if (*entry) arcs.emplace(i, j);
+            if (*entry) weights.insert(whole_number(cell).value_or(1));
         }
     }
     const bool has_loop =
@@ -167,6 +175,22 @@ GraphReading as_matrix(const GraphBody& body) {
         throw Objection{rows[0].line, "the matrix is not symmetric, so its graph is directed",
                         true};
     }
+    if (!has_gap && !body.is_named && weights.size() > 1 &&
+        *weights.begin() / 10 >= *std::next(weights.begin()))
+        throw Objection{
+            rows[0].line,
+            fmt::format("{} may stand for no edge: write 0 there, or give --graph-format matrix",
+                        *weights.begin()),
+            true};
+    std::vector<int> first_row;
+    for (const std::string& cell : rows[0].cells)
+        first_row.push_back(whole_number(cell).value_or(-1));
+    if (size > 3 && !has_labels && !body.is_named && first_row[0] == 0 &&
+        counts_as_labels(first_row))
+        throw Objection{rows[0].line,
+                        "these could be labels or weights: empty the first cell, or give "
+                        "--graph-format matrix for weights",
+                        true};
     return Reading<FoundGraph>{finish_arcs(std::move(graph), arcs, "an adjacency matrix"),
                                "an adjacency matrix", size > 2};
 }

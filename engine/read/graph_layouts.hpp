@@ -14,6 +14,8 @@ struct GraphBody {
     const GraphRow* header = nullptr;
     /// Whether the user has named the layout, which settles its doubts.
     bool is_named = false;
+    /// Whether the reading will be taken only if it matches a line of sizes.
+    bool is_sized = false;
 };
 
 using GraphReading = std::optional<Reading<FoundGraph>>;

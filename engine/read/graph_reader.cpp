@@ -58,7 +58,10 @@ bool apply_sizes(std::vector<int> sizes, FoundGraph& found) {
     const int vertices = found.file.board.cols();
     const auto is_edges = [&](std::size_t number) {
         const std::size_t different = found.file.board.graph()->edges.size();
-        return number == found.edges_listed || number == different || number == 2 * different;
+        // Each edge may be listed both ways, and be counted once or twice.
+        const bool is_even = found.edges_listed == different || found.edges_listed == 2 * different;
+        return number == found.edges_listed || (is_even && found.file.loops == 0 &&
+                                                (number == different || number == 2 * different));
     };
     // A matrix states its rows and its columns.
     if (sizes.size() > 1 && sizes[0] == sizes[1] &&
@@ -109,7 +112,8 @@ private:
         const GraphRow* const header =
             titles_.above > 0 && more == 0 ? &rows_[titles_.above - 1] : nullptr;
         GraphReading reading =
-            layout.read({body().subspan(more), header, options_.format.has_value()});
+            layout.read({body().subspan(more), header, options_.format.has_value(),
+                         more > 0 && sizes_in(body().first(more)).size() == 2});
         for (const GraphRows part :
              {rows_.first(titles_.above + more), rows_.last(titles_.below)}) {
             for (const GraphRow& row : reading ? part : GraphRows()) {
@@ -127,9 +131,15 @@ private:
             const std::vector<int> sizes = sizes_in(rows_.subspan(titles_.above - 1, 1));
             if (!sizes.empty()) (void)apply_sizes(sizes, reading->value);
         }
-        if (!reading || reading->confirmed || options_.header) return reading;
+        if (!reading || options_.header) return reading;
         const std::vector<int> sizes = sizes_in(body().first(1));
         const int vertices = reading->value.file.board.cols();
+        // A lone number that counts the other vertices is no vertex itself.
+        if (sizes == std::vector{vertices - 1} && vertices > 1 && std::ssize(body()) == vertices &&
+            std::ranges::none_of(reading->value.file.board.graph()->edges,
+                                 [&](auto edge) { return edge.second == vertices - 1; }))
+            return {};
+        if (reading->confirmed) return reading;
         const auto rows_with = [&](int number) {
             return std::ranges::count_if(body(), [&](const GraphRow& row) {
                 return std::ranges::count(
@@ -141,7 +151,11 @@ private:
         // that is too large and never recurs.
         const bool like_sizes = sizes.size() > 1 && body().size() > 3 && sizes[0] == vertices - 1 &&
                                 sizes[1] > vertices && rows_with(sizes[1]) == 1;
-        if ((titles_.starts_apart && layout.format == GraphFormat::edges) || like_sizes)
+        // A last row may also be no edge, but a start and an end.
+        const bool nearly_sizes =
+            sizes.size() == 2 && sizes[0] == vertices && sizes[1] + 2 == std::ssize(body());
+        if (nearly_sizes || (titles_.starts_apart && layout.format == GraphFormat::edges) ||
+            like_sizes)
             throw Objection{body().front().line,
                             "this could be an edge, a header, or sizes that the rows below do not "
                             "match: give --header yes or no"};
@@ -167,8 +181,7 @@ private:
              body().size() <= 3);
         if (!apply_sizes(sizes, reading->value)) return {};
         reading->layout += " under a line of sizes";
-        reading->confirmed =
-            reading->confirmed || (!may_be_edge && layout.format == GraphFormat::edges);
+        reading->confirmed = reading->confirmed || (!may_be_edge && layout.read != as_adjacency);
         return reading;
     }
 

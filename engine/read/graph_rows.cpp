@@ -6,6 +6,8 @@
 namespace ktour {
 namespace {
 
+constexpr const char* weighted_lists = "lists of neighbours must be names alone, without weights";
+
 struct WordLine {
     LineNumber number;
     std::vector<Word> words;
@@ -13,7 +15,7 @@ struct WordLine {
 
 /// From the start of one word to the end of a later one in its line.
 Word joined(const Word& first, const Word& last) {
-    return {{first.text.data(), last.text.data() + last.text.size()}, 0, false, first.space};
+    return {{first.text.begin(), last.text.end()}, 0, false, first.space};
 }
 
 void refuse_arrow(const Word& word, LineNumber line) {
@@ -46,9 +48,17 @@ std::vector<WordLine> word_lines(std::span<const Line> lines) {
         refuse_sheet_errors(text, line.number);
         std::vector<Word> words;
         cut_words(line.text, signs, words);
+        // A dash parts two names, but in a matrix it stands for no edge.
+        const bool is_dashes_for_nothing = words.size() > 3 && only(text, "0123456789.- \t") &&
+                                           std::ranges::count(words, "0", &Word::text) > 0 &&
+                                           words.size() + 3 > lines.size();
         for (std::size_t i = 0; i < words.size(); ++i) {
             refuse_arrow(words[i], line.number);
-            if (words[i].text.starts_with('#') && !words[i].quoted) words.resize(i);
+            Word& word = words[i];
+            if (!word.quoted && (word.text == "<->" || only(word.text, "-")) && i > 0 &&
+                word.space > 0 && words[i - 1].sign == 0 && !is_dashes_for_nothing)
+                word.sign = '-';
+            if (word.text.starts_with('#') && !word.quoted) words.resize(i);
         }
         if (!std::ranges::all_of(words, is_separator, &Word::sign))
             all.push_back({line.number, std::move(words)});
@@ -102,14 +112,15 @@ std::optional<std::vector<GraphRow>> sheet_rows(const std::vector<WordLine>& lin
         const bool framed = separator == '|' && words.front().sign == '|';
         for (auto first = words.begin() + (framed ? 1 : 0);; ++first) {
             const auto end = std::ranges::find(first, words.end(), separator, &Word::sign);
-            const auto is_tab = [](const Word& word) { return word.sign == '\t'; };
-            first = std::find_if_not(first, end, is_tab);
+            const auto is_spare = [](const Word& word) { return is_separator(word.sign); };
+            first = std::find_if_not(first, end, is_spare);
             auto last = end;
-            while (last != first && is_tab(last[-1])) --last;
+            while (last != first && is_spare(last[-1])) --last;
             row.cells.push_back(first == last       ? ""
                                 : last - first == 1 ? name_in(*first)
                                                     : name_in(joined(*first, last[-1])));
-            if ((first = end) == words.end()) break;
+            if (end == words.end()) break;
+            first = end;
         }
         // A line of sizes need not be written as the rows are.
         if (row.cells.size() == 1 && only(row.cells[0], "0123456789 ")) {
@@ -122,8 +133,9 @@ std::optional<std::vector<GraphRow>> sheet_rows(const std::vector<WordLine>& lin
             return std::ranges::count_if(cell, is_opening) !=
                    std::ranges::count_if(cell, is_closing);
         };
-        const bool has_key =
-            has(row.cells[0] + " ", ": ") || is_opening(words[0].sign) || is_torn(row.cells[0]);
+        const bool has_key = has(row.cells[0] + " ", ": ") ||
+                             (words.size() > 1 && words[1].text == ":") ||
+                             is_opening(words[0].sign) || is_torn(row.cells[0]);
         parted += !has_key && std::ssize(row.cells) - std::ranges::count(row.cells, "") > 1;
     }
     if (2 * parted <= rows.size()) return {};
@@ -165,19 +177,33 @@ void drop_empty_columns(std::vector<GraphRow>& rows) {
 
 void add_names(std::span<const Word> words, GraphRow& row) {
     for (const Word& word : words) {
-        if (word.sign != 0 || (!word.quoted && is_one_of(word.text, {"-", "--", "<->"}))) continue;
+        if (word.sign != 0) continue;
         const bool is_key = !word.quoted && word.text.ends_with(':');
         std::string name = name_in(word);
         if (is_key) name.pop_back();
         if (!name.empty()) row.cells.push_back(std::move(name));
         if (is_key && row.cells.size() == 2 &&
-            is_one_of(lower_case(row.cells[0]), {"vertex", "node"}))
+            is_one_of(lower_case(row.cells[0]), {"vertex", "node", "edge"}))
             row.cells.erase(row.cells.begin());
         row.keyed = row.keyed || (is_key && row.cells.size() == 1);
     }
 }
 
+/// As in {0: [(1, 5)], ...} or {'a': {'b': 5}, ...}, whose weights would pass for vertices.
+void refuse_weighted_lists(const std::vector<WordLine>& lines) {
+    int keys = 0;
+    for (const auto& [number, words] : lines) {
+        for (std::size_t i = 0; i + 3 < words.size(); ++i) {
+            if (!words[i].text.ends_with(':') || !is_opening(words[i + 1].sign)) continue;
+            const bool is_nested = is_opening(words[i + 2].sign) ||
+                                   words[i + 2].text.ends_with(':') || words[i + 3].text == ":";
+            if (is_nested && ++keys > 1) throw Objection{number, weighted_lists};
+        }
+    }
+}
+
 std::vector<GraphRow> grouped_rows(const std::vector<WordLine>& lines) {
+    refuse_weighted_lists(lines);
     std::vector<GraphRow> rows;
     Grouper<Word> grouper;
     for (const WordLine& line : lines) {
@@ -185,6 +211,7 @@ std::vector<GraphRow> grouped_rows(const std::vector<WordLine>& lines) {
             GraphRow row{line.number};
             add_names(group.lead, row);
             if (!row.cells.empty() && row.cells.back().ends_with('=')) row = {line.number};
+            if (row.keyed && row.cells.size() > 1) throw Objection{line.number, weighted_lists};
             row.keyed = row.keyed || row.cells.size() == 1;
             if (row.cells.size() < 2) add_names(group.tokens, row);
             if (!row.cells.empty()) rows.push_back(std::move(row));
@@ -216,9 +243,13 @@ void part_first_cells(std::vector<GraphRow>& rows, char sign) {
 std::vector<GraphRow> graph_rows(std::span<const Line> lines) {
     std::vector<WordLine> words = word_lines(lines);
     join_tuples(words);
-    for (const char separator : {'\t', ';', '|', ','}) {
+    for (const char separator : {'\t', ';', '|', ',', '-'}) {
         std::optional<std::vector<GraphRow>> sheet = sheet_rows(words, separator);
-        if (!sheet) continue;
+        // Dashes need to part cells only where names have spaces.
+        const auto has_spaced_name = [](const GraphRow& row) {
+            return row.cells.size() > 1 && (has(row.cells[0], " ") || has(row.cells[1], " "));
+        };
+        if (!sheet || (separator == '-' && std::ranges::none_of(*sheet, has_spaced_name))) continue;
         drop_empty_columns(*sheet);
         return std::move(*sheet);
     }

@@ -69,6 +69,7 @@ public:
     }
 
     [[nodiscard]] bool has_strange_word(const GraphRow& row) const {
+        if (row.keyed && usual_.keyed && is_in_series(row.cells[0], row)) return false;
         return std::ranges::any_of(row.cells, [&](const std::string& cell) {
             return has_letter(cell) && (rows_with_.at(cell) == 1 || is_heading_word(cell)) &&
                    !is_in_series(cell, row);
@@ -103,10 +104,17 @@ public:
     }
 
     [[nodiscard]] bool is_known_header(const GraphRow& row) const {
+        // pandas numbers the columns that have no name.
+        std::vector<int> numbers;
+        for (const std::string& cell : row.cells) {
+            if (!cell.empty()) numbers.push_back(digits_value(cell).value_or(-1));
+        }
+        if (counts_as_labels(numbers) && numbers[0] == 0 && &row != &usual_ &&
+            std::ranges::count_if(usual_.cells, has_letter) > 1)
+            return true;
         return std::ranges::count_if(std::set(row.cells.begin(), row.cells.end()),
                                      [&](auto& cell) { return is_heading_word(cell); }) > 1 ||
-               (row.cells.size() > 2 && row.cells[0].empty() && row.cells[1] == "0" &&
-                row.cells.size() < rows_.size());
+               (row.cells.size() > 2 && row.cells[0].empty() && row.cells[1] == "0");
     }
 
 private:
@@ -217,6 +225,9 @@ GraphTitles find_titles(GraphRows rows, const GraphOptions& options) {
                             "--graph-format edges"};
         break;
     }
+    const std::size_t kept = rows.size() - titles.above - titles.below;
+    if (kept < 3 && titles.above + titles.below > kept + 2)
+        throw Objection{rows[0].line, "most rows fit no layout of a graph: start any title with #"};
     titles.starts_apart =
         finder.starts_apart(rows.subspan(titles.above, rows.size() - titles.above - titles.below));
     return titles;

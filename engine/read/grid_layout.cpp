@@ -112,8 +112,10 @@ bool ends_grid(TourRows& all, const GridRows& rows, const Tally& tally, std::siz
     if (repeats > 0 && repeats + (has_zero ? 1 : 0) == numbers)
         return !same_width || gap == Gap::rule || is_counting(next.cells) ||
                !all[next.place + 1].is_end();
-    return next.cells.size() == 1 && numbers == 1 && last.cells.size() > 2 &&
-           next.cells[0].number != tally.largest + 1;
+    const bool is_short = next.cells.size() <= 2 && std::cmp_equal(numbers, next.cells.size()) &&
+                          last.cells.size() > 2;
+    if (is_short && std::ranges::count(next.cells, 0, &Token::number) == 2) return true;
+    return is_short && numbers == 1 && next.cells[0].number != tally.largest + 1;
 }
 
 GridRows gather_rows(TourSource& source) {
@@ -136,7 +138,8 @@ GridRows gather_rows(TourSource& source) {
             break;
         // Whatever repeats its numbers as often as this is no grid, and may have no end.
         if (tally.numbers - tally.zeros > 8 * tally.distinct + 64) return {};
-        if ((cells += row.cells.size()) > most_cells)
+        cells += row.cells.size();
+        if (cells > most_cells)
             throw Objection{
                 row.line,
                 fmt::format("the grid is too large: the limit is {} squares, and a blank line "
@@ -182,7 +185,7 @@ std::vector<GridRows> side_by_side(const GridRows& rows, SeenSet& seen) {
     const std::size_t width = rows[0].cells.size();
     std::vector<int> gaps(width, INT_MAX);
     for (const GridRow& row : rows) {
-        if (row.cells.size() != width || width < 4) return {};
+        if (row.cells.size() != width || width < 4 || rows.size() < 2) return {};
         for (std::size_t col = 1; col < width; ++col)
             gaps[col] = std::min(gaps[col], row.cells[col].kind == Token::Kind::empty
                                                 ? INT_MAX

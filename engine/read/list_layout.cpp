@@ -47,9 +47,7 @@ public:
         Attempt attempt{.rows = last_.end};
         if (!join_links() && lines_of_two_ == lines_ && lines_ > 1 &&
             std::ssize(squares_) + repeats_in(line) > distinct_)
-            attempt.objection =
-                "these moves are not in the order of a tour: each must start where the last one "
-                "ended";
+            attempt.objection = moves_out_of_order;
         attempt.standing = is_plain() ? Attempt::Standing::plain : Attempt::Standing::doubtful;
         attempt.list = placed();
         if (!attempt.list ||
@@ -152,7 +150,7 @@ private:
             return last_.squares.size() > 2 || repeats > 0 || is_full;
         // "Time: 3 s" names a vertex too, but is worded otherwise than the moves.
         if (line.is_phrase && is_full && repeats > 0)
-            return !closes || rows_[last_.end].first_word != rows_[last_.end - 1].first_word;
+            return rows_[last_.end].first_word != rows_[last_.end - 1].first_word;
         const bool retraces = 2 * repeats > std::min(std::ssize(next), std::ssize(squares_));
         if (line.gap != Gap::none)
             return since_gap_ == 1 && next.size() == 1 && (closes || is_echo(line))

@@ -80,6 +80,7 @@ void drop_label(Tokens& tokens) {
 
 Prose drop_prose(Tokens& tokens, LineNumber line) {
     if (std::ranges::none_of(tokens, parts_runs)) return {};
+    const bool ends_in_word = is_word(tokens.back());
     drop_remarks(tokens);
     drop_joiners(tokens);
     drop_label(tokens);
@@ -93,12 +94,16 @@ Prose drop_prose(Tokens& tokens, LineNumber line) {
         if (!is_label && values_in(run) >= values_in(best) &&
             (values_in(run) > 0 || end == tokens.end()))
             best = run;
-        if ((first = end) == tokens.end()) break;
+        if (end == tokens.end()) break;
+        first = end;
     }
     const auto word = std::ranges::find_if(tokens, is_word);
     const bool is_alone = std::ranges::count_if(tokens, parts_runs) == 1 && word != tokens.end();
     const Prose prose{true, word != tokens.end() ? word->text : "", is_alone};
-    if (is_alone && values_in(tokens) >= many && values_in(tokens) > values_in(best) + 1)
+    const bool follows_squares =
+        ends_in_word && std::ranges::count(best, Token::Kind::square, &Token::kind) > 2;
+    if (is_alone &&
+        (follows_squares || (values_in(tokens) >= many && values_in(tokens) > values_in(best) + 1)))
         throw Objection{line,
                         fmt::format("this looks like part of a tour, but {} is no step or square",
                                     excerpt(word->text))};

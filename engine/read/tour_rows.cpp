@@ -175,7 +175,12 @@ void TourRows::add_rows() {
     if (is_labelled)
         tokens_.erase(tokens_.begin(), tokens_.begin() + (is_separator(tokens_[1].sign) ? 2 : 1));
     if (is_graph_ || (squares > 0 && !is_labelled)) {
+        const auto groups = std::ranges::count_if(tokens_, is_closing, &Token::sign);
         std::erase_if(tokens_, [](const Token& token) { return !token.is_value(); });
+        // "(a, b), (c, d)" is two moves, and has none from b to c.
+        if (squares > 2 && 2 * groups >= squares && groups < squares &&
+            tokens_[1].square != tokens_[2].square)
+            throw Objection{source_.line(), std::string(moves_out_of_order)};
         if (!tokens_.empty()) new_row().cells = tokens_;
     } else if (record_) {
         add_cells<Token>(tokens_, new_row().cells);

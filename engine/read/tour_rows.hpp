@@ -9,6 +9,9 @@
 
 namespace ktour {
 
+inline constexpr std::string_view moves_out_of_order =
+    "these moves are not in the order of a tour: each must start where the last one ended";
+
 /// A line between two rows.
 struct Filler {
     enum class Kind : std::uint8_t {

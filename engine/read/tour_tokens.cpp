@@ -24,6 +24,10 @@ std::optional<Square> chess_square(std::string_view word) {
 
 /// As in "e4f2d1".
 bool add_touching_names(std::string_view word, std::vector<Token>& tokens) {
+    // R1C2 is a row and a column.
+    const std::size_t column = word.find_first_not_of("0123456789", 1);
+    if (to_lower(word[0]) == 'r' && column != word.npos && to_lower(word[column]) == 'c')
+        return false;
     const std::size_t before = tokens.size();
     while (word.size() > 1 && is_letter(word[0])) {
         const std::string_view name = word.substr(0, word.find_first_not_of("0123456789", 1));

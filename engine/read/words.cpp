@@ -82,7 +82,8 @@ std::vector<Line> read_lines(LineReader& source, std::size_t most_bytes) {
     std::vector<Line> lines;
     std::size_t bytes = 0;
     while (const std::optional<std::string_view> text = source.next()) {
-        if ((bytes += text->size() + 1) > most_bytes)
+        bytes += text->size() + 1;
+        if (bytes > most_bytes)
             source.fail(
                 fmt::format("the file is too large: the limit is {} MiB", most_bytes >> 20));
         lines.push_back({source.line(), std::string(*text)});

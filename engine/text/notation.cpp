@@ -87,13 +87,10 @@ std::optional<std::size_t> dash_of_move(std::string_view text, const Board& boar
 template <class IsItem>
 std::vector<std::string> items_of(std::string_view text, const IsItem& is_item) {
     // Names that have spaces of their own are parted by commas.
-    const std::vector<std::string_view> parts = chunks(text, ",");
-    if (has(text, " ") && !parts.empty() &&
-        std::ranges::all_of(parts, [&](std::string_view part) { return is_item(trimmed(part)); })) {
-        std::vector<std::string> names;
-        for (const std::string_view part : parts) names.emplace_back(trimmed(part));
-        return names;
-    }
+    std::vector<std::string_view> parts = chunks(text, ",");
+    std::ranges::transform(parts, parts.begin(), trimmed);
+    if (has(text, " ") && !parts.empty() && std::ranges::all_of(parts, is_item))
+        return {parts.begin(), parts.end()};
     const std::string tight = without_spaces_in_brackets(text);
     std::vector<std::string> items;
     for (std::string_view word : chunks(tight, " \t")) {

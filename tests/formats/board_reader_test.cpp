@@ -90,6 +90,7 @@ TEST(BoardReader, ReadsUsualLayouts) {
              "| ## | -- | -- |\n| -- |  5 | -- |\n| -- | -- | -- |\n",
              "board = [\"#..\", \".5.\", \"...\"]",
              "[-1 0 0; 0 5 0; 0 0 0]",
+             "|1|2|3|\n|---|---|---|\n|#|.|.|\n|.|5|.|\n|.|.|.|\n",
              ",#,.,.\n,.,5,.\n,.,.,.\n",
          }) {
         EXPECT_EQ(outcome(text), "# . ./. 5 ./. . ./") << text;
@@ -145,6 +146,8 @@ TEST(BoardReader, RefusesWhatItCouldMisread) {
     EXPECT_EQ(why(" \n"), "in.txt: the file is empty");
     EXPECT_TRUE(mentions(why("just words\n"), "no board found"));
     EXPECT_TRUE(mentions(why("###\n###\n"), "no squares"));
+    EXPECT_TRUE(mentions(why("2 4 7\n. . . .\n. . . .\n"), "line 1: these numbers could be"));
+    EXPECT_TRUE(mentions(why("2 3 6\n. . .\n. . .\n"), "line 1: these numbers could be"));
     EXPECT_TRUE(mentions(why("#N/A,,\n,#,\n,,\n"), "line 1: '#N/A' is a spreadsheet's error"));
     EXPECT_TRUE(mentions(why(". . oops . .\n. . . . .\n"), "line 1: this looks like a row"));
     EXPECT_TRUE(mentions(why("..Q..\n.....\n"), "line 1: this looks like a row"));

@@ -48,8 +48,38 @@ TEST(GraphReader, FindsTheEdgesInASheet) {
               std::vector<std::string>{"line 1, 'src dst'"});
 }
 
+TEST(GraphReader, ReadsWeightedMatricesAndMarkedRows) {
+    for (const char* const text :
+         {"0,2,-1,4\n2,0,4,-1\n-1,4,0,6\n4,-1,6,0\n",
+          "0 2 INF 4\n2 0 4 INF\nINF 4 0 6\n4 INF 6 0\n", "0 2 - 4\n2 0 4 -\n- 4 0 6\n4 - 6 0\n",
+          "0 2 0 3\n2 0 5 0\n0 5 0 7\n3 0 7 0\n", "0,2,,3\n2,0,5,\n,5,0,7\n3,,7,0\n",
+          "0 1 3 -1\n1 0 2 -1\n2 1 3 -1\n3 0 2 -1\n", "weight,u,v\n7,0,1\n4,1,2\n2,2,3\n5,3,0\n",
+          "graph TD\n 0 --- 1\n 1 --- 2\n 2 --- 3\n 3 --- 0\n"})
+        EXPECT_EQ(edges_in(text), "4: 0-1 0-3 1-2 2-3") << text;
+    for (const char* const text :
+         {"0,1,2\nA,B,8\nB,C,2\n", ",0,1,2\n0,A,B,5\n1,B,C,7\n", "   0  1\n0  A  B\n1  B  C\n"})
+        EXPECT_EQ(edges_in(text), "3: A-B B-C") << text;
+    EXPECT_EQ(edges_in("New York - Rome\nRome - Oslo\n"), "3: Oslo-Rome Rome-New York");
+    EXPECT_EQ(edges_in("(0, 0): (0, 1), (1, 0)\n(0, 1): (0, 0)\n(1, 0): (0, 0)\n"),
+              "3: (0,0)-(0,1) (0,0)-(1,0)");
+    EXPECT_EQ(
+        edges_in("[{\"source\":0,\"target\":1},\n{\"source\":0,\"target\":2}]\n").find("source"),
+        std::string::npos);
+}
+
+TEST(GraphReader, TakesNoOtherLayoutForAnEdgeList) {
+    for (const char* const text :
+         {"{0: [(1, 2)], 1: [(0, 2), (2, 7)], 2: [(1, 7)]}\n", "{'A': {'B': 2}, 'B': {'A': 2}}\n",
+          "A: B:2, D:4, E:5\nB: A:2, C:4\nC: B:4, F:1\nD: A:4\nE: A:5, F:3\nF: C:1, E:3\n",
+          "e1 A C\ne2 B C\ne3 B D\n", "node,next\nA,C\nB,\"C,D\"\nC,\"A,B\"\nD,B\n",
+          "4 3\n1 3\n2 3\n2 4\n1 4\n", "2 1 3\n2 0 2\n2 1 3\n2 0 2\n", "4 4\n2 4\n1 3\n2 4\n1 3\n",
+          "0,9999,3,9999\n9999,0,4,5\n3,4,0,9999\n9999,5,9999,0\n"})
+        EXPECT_TRUE(edges_in(text).starts_with("in.txt")) << text << edges_in(text);
+}
+
 TEST(GraphReader, SizesAddTheVerticesThatHaveNoEdge) {
     EXPECT_EQ(edges_in("7 6\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n").substr(0, 2), "7:");
+    EXPECT_EQ(edges_in("3\n0 1 2\n1 0\n2 0\n"), "3: 0-1 0-2");
     EXPECT_EQ(edges_in("3\n3\n0 1\n1 2\n0 2\n"), "3: 0-1 0-2 1-2");
     EXPECT_EQ(edges_in("%%MatrixMarket matrix\n4 4 2\n2 1\n3 2\n"), "4: 1-2 2-3");
 }
@@ -101,7 +131,7 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"0 1 1\n0 0 1\n1 0 0\n", "directed"},
              {"1: 2 3\n2: 1 3\n3: 2\n", "directed"},
              {"a 1 2\na 2 3\n", "this is an arc"},
-             {"1-2, 2-3, 3-1\n", "the third column may be vertices"},
+             {"1-2, 2-3, 3-1\n", "not plain which two cells"},
              {"1 A\n2 B\n#\n1 2\n", "line 3: a lone #"},
              {"source,target\n", "no edge follows"},
              {"1 → 2\n", "this is an arc"},
