@@ -133,7 +133,10 @@ void Plan::choose() {
         }
         return decide(Method::sweep, "a search would take " + rough(search.time));
     }
-    if (search.is_lower_bound && sweep->time < quick_sweep) {
+    // The forecast is of the first term, and a fold may leave that one empty.
+    const bool has_other_folds =
+        chosen_freely_ && terms().to_count() > 1 && run_.instance.wanted_symmetry() != nullptr;
+    if ((search.is_lower_bound || has_other_folds) && sweep->time < quick_sweep) {
         return decide(Method::sweep,
                       rough(sweep->time) + " of CPU time, and a search might take any time");
     }

@@ -24,6 +24,13 @@ TEST(Answers, ShortBoardsOfATableHaveTheirOwnCounts) {
     }
 }
 
+TEST(Answers, AnEmptyFirstFoldDoesNotMakeASearchLookQuick) {
+    const Ended ended =
+        shell("ktour count 30x2 --piece king --closed --to 2,0 --symmetry left-right");
+    EXPECT_EQ(ended.out, "1073741824\n");
+    EXPECT_TRUE(contains(ended.err, "Method: sweep")) << ended.err;
+}
+
 TEST(Answers, ShapesAreRefusedASymmetryThatTheGivenMovesLack) {
     for (const std::string flags :
          {"4x4 --piece wazir --closed --symmetry left-right --require 'a4-b4 a4-a3'",
