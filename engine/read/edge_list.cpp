@@ -88,7 +88,8 @@ std::vector<Column> likely_columns(const GraphBody& body) {
             throw Objection{first.line, "this is an arc, and the graph must be undirected"};
         const bool is_sign = is_constant && i == 1 && columns[0].values.size() > 1 &&
                              columns[0].has_words == columns[2].has_words;
-        const bool is_weight = body.header != nullptr && columns[0].values.size() > 1 &&
+        const bool is_weight = body.header != nullptr && !column.has_words &&
+                               columns[0].values.size() > 1 &&
                                body.header->cells.size() == first.cells.size() &&
                                is_one_of(lower_case(body.header->cells[column.place]),
                                          {"weight", "cost", "distance", "length", "capacity", "w"});
