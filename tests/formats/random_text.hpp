@@ -29,12 +29,13 @@ void shuffle(std::vector<Item>& items, Random& random) {
     for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[random.below(i)]);
 }
 
+/// Never "from" or "weight", with which a title can be a true header that names other columns.
 inline std::string random_word(Random& random) {
     if (random.below(2) == 0) {
         return one_of(
             random, {"graph",  "Tour",   "my",   "the", "of",       "to",    "and",  "for",
                      "Knight", "edges",  "No",   "box", "Solution", "found", "map",  "Straße",
-                     "棋盘",   "weight", "node", "row", "Sunday",   "end",   "it's", "well-known"});
+                     "棋盘",   "width", "node", "row", "Sunday",   "end",   "it's", "well-known"});
     }
     std::string word;
     for (int letters = between(random, 3, 8); letters > 0; --letters)
