@@ -26,8 +26,6 @@ void add_build(Json& object, CpuPath cpu);
 void add_answer(Json& object, const Board& board, const Answer& answer);
 
 // These throw Error or Json::exception for a value of the wrong kind.
-/// Whether that has any key which release 1.0 did not write.
-[[nodiscard]] bool has_later_keys(const Json& problem);
 [[nodiscard]] Problem problem_from(const Json& json);
 [[nodiscard]] Square square_from(const Json& json);
 [[nodiscard]] std::uint64_t digest_from(const Json& json);

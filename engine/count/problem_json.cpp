@@ -102,10 +102,6 @@ Board empty_board_from(const Json& json) {
 
 }  // namespace
 
-bool has_later_keys(const Json& problem) {
-    return problem.size() > to_json(Problem{Board(1, 1)}).size();
-}
-
 Json to_json(const Problem& problem) {
     const Board& board = problem.board;
     Json holes = Json::array();

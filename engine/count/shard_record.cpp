@@ -16,11 +16,6 @@ namespace {
 constexpr int record_format = 2;
 constexpr std::string_view record_kind = "ktour shard";
 
-/// Release 1.0 would pass over the keys of a problem that it does not know, and so must refuse it.
-int format_for(const Problem& problem) {
-    return has_later_keys(to_json(problem)) ? record_format : 1;
-}
-
 /// Sorted keys, no spaces and every number as a whole count of thousandths, so that the checksum
 /// survives tools that lay JSON out afresh.
 std::string canonical(const Json& json) {
@@ -102,7 +97,7 @@ std::string shard_record_text(const Problem& problem, const Report& report) {
     Json json = result_json(problem, report);
     json["count"] = nullptr;
     for (const char* const key : {"by_start", "by_move", "shapes"}) json.erase(key);
-    json["format"] = format_for(problem);
+    json["format"] = record_format;
     json["kind"] = record_kind;
     json["numbering"] = static_cast<int>(report.numbering);
     json["shard"] = to_json(report.shard);
