@@ -34,7 +34,7 @@ add_library(ktour STATIC ${build_info}
   problem/geometry.cpp problem/narrow_order.cpp problem/subgroups.cpp problem/symmetric_tours.cpp
   problem/symmetries.cpp
   run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
-  run/supervisor.cpp run/units.cpp run/write_once.cpp
+  run/json_values.cpp run/supervisor.cpp run/units.cpp run/write_once.cpp
   search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/root_cases.cpp
   search/sampling.cpp search/search.cpp search/task_list.cpp search/tour_queue.cpp search/tree.cpp
   search/rerouting.cpp search/walk.cpp search/worker.cpp

@@ -1,8 +1,5 @@
 #include "count/json.hpp"
 
-#include <climits>
-#include <cmath>
-
 #include "count/method.hpp"
 #include "ktour/system.hpp"
 #include "ktour/text.hpp"
@@ -11,10 +8,6 @@
 namespace ktour {
 
 Square square_from(const Json& json) { return {int_from(json.at(0)), int_from(json.at(1))}; }
-
-std::uint64_t digest_from(const Json& json) {
-    return std::stoull(json.get<std::string>(), nullptr, 16);
-}
 
 Json slices_json(const TermResult& term) {
     Json json{{"sliced_on", Json::array()}, {"slices", Json::array()}};
@@ -47,23 +40,6 @@ Numbering numbering_from(const Json& json) {
     }
     return static_cast<Numbering>(number);
 }
-
-BigCount count_from(const Json& json) {
-    const std::optional<BigCount> count = parse_count(json.get<std::string>());
-    if (!count) throw Error("a count in it is not a number");
-    return *count;
-}
-
-std::uint64_t number_from(const Json& json, std::uint64_t most) {
-    if (!json.is_number_unsigned() || json.get<std::uint64_t>() > most) {
-        throw Error("a number in it is out of range");
-    }
-    return json.get<std::uint64_t>();
-}
-
-int int_from(const Json& json) { return static_cast<int>(number_from(json, INT_MAX)); }
-
-double seconds_json(Seconds time) { return std::round(time.count() * 1000) / 1000; }
 
 void add_build(Json& object, CpuPath cpu) {
     object["version"] = version();

@@ -1,21 +1,14 @@
-// The JSON that checkpoints, shard records and results have in common. Counts are decimal strings,
-// since readers of JSON turn long numbers into doubles.
+// The JSON that checkpoints, shard records and results have in common.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "run/big_count.hpp"
+#include "run/json_values.hpp"
 
 namespace ktour {
-
-using Json = nlohmann::ordered_json;
 
 [[nodiscard]] Json to_json(const Problem& problem);
 [[nodiscard]] Json to_json(Shard shard);
 /// "version", "commit", "compiler" and "cpu_path", added to `object`.
 void add_build(Json& object, CpuPath cpu);
-/// Rounded to a millisecond.
-[[nodiscard]] double seconds_json(Seconds time);
 
 /// "sliced_on" and "slices" of a term that was counted by halves.
 [[nodiscard]] Json slices_json(const TermResult& term);
@@ -28,12 +21,8 @@ void add_answer(Json& object, const Board& board, const Answer& answer);
 // These throw Error or Json::exception for a value of the wrong kind.
 [[nodiscard]] Problem problem_from(const Json& json);
 [[nodiscard]] Square square_from(const Json& json);
-[[nodiscard]] std::uint64_t digest_from(const Json& json);
 [[nodiscard]] Shard shard_from(const Json& json);
 [[nodiscard]] Numbering numbering_from(const Json& json);
 [[nodiscard]] Method method_from(const Json& json);
-[[nodiscard]] BigCount count_from(const Json& json);
-[[nodiscard]] std::uint64_t number_from(const Json& json, std::uint64_t most = UINT64_MAX);
-[[nodiscard]] int int_from(const Json& json);
 
 }  // namespace ktour

@@ -2,7 +2,7 @@
 // the search's state in checkpoints of format 1. None of it may change.
 #pragma once
 
-#include "count/json.hpp"
+#include "run/json_values.hpp"
 #include "search/search_state.hpp"
 #include "search/task_list.hpp"
 
