@@ -12,6 +12,7 @@ namespace ktour::cli {
 namespace {
 
 ExitCode count_one(const Problem& problem, const Arguments& arguments, Log& log) {
+    arguments.refuse_both("slice", "shard");
     const GridFormat format = grid_format(arguments, problem);
     Reporter reporter(log, arguments, problem, "Counting");
     const Options options = watched_options(arguments, problem.board, reporter);
@@ -25,7 +26,10 @@ ExitCode count_one(const Problem& problem, const Arguments& arguments, Log& log)
     reporter.close(report);
 
     // The log comes first, so that a result that cannot be written is not lost as well.
-    if (report.answer) {
+    if (report.answer && report.slice) {
+        log.info(fmt::format("Slice {} alone has {}", *report.slice,
+                             counted(report.answer->count, "tour")));
+    } else if (report.answer) {
         log_answer(log, problem, *report.answer);
     } else if (report.outcome == Outcome::complete) {
         log.info(fmt::format("Shard {} of {} is done; `ktour merge` adds up the records",
@@ -83,8 +87,8 @@ public:
 
 private:
     void begin(const Problem& first, Reporter& reporter) {
-        for (const char* const option :
-             {"checkpoint", "shard", "by-start", "by-move", "format", "slice-on", "base-dir"}) {
+        for (const char* const option : {"checkpoint", "shard", "by-start", "by-move", "format",
+                                         "slice-on", "slice", "base-dir"}) {
             if (arguments_.has(option))
                 throw Error(fmt::format("--{} is for one graph, and the file has several", option));
         }

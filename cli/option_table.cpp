@@ -123,6 +123,7 @@ const std::vector<OptionInfo>& all_options() {
              {count}, folder},
             {long_runs, "slice-on", "", "SQS", "halves: slice on these squares of the cut, or none",
              {count, estimate}},
+            {long_runs, "slice", "", "PATTERN", "halves: count only this slice, such as 0112", {count}},
             {long_runs, "recheck", "", "N", "halves: count N random slices again through their mirror images",
              {count}},
 

@@ -157,6 +157,7 @@ Options options_from(const Arguments& arguments) {
     if (const auto shards = arguments.get("shards", int_parser(1, Shard::max_count)))
         options.shard.count = *shards;
     options.base_folder = arguments.text("base-dir").value_or("");
+    options.slice = arguments.text("slice");
     options.rechecks = arguments.get("recheck", int_parser(1, Shard::max_count)).value_or(0);
     const auto latest = static_cast<int>(Numbering::latest);
     if (const auto number = arguments.get("numbering", int_parser(1, latest))) {

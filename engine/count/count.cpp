@@ -34,10 +34,13 @@ void recheck_terms(Run& run, Plan& plan, std::size_t terms) {
 }
 
 void count_terms(Run& run, Plan& plan) {
+    const std::vector<Term>& terms = plan.terms().all();
+    if (run.options.slice &&
+        (terms.size() > 1 || run.problem.breakdown != Breakdown::none || run.instance.distinct))
+        throw Error("a slice is of one sweep, and this count is made of several");
     plan.announce();
     run.begin(plan.method(), plan.terms());
     if (plan.goes_back() && count_by_going_back(run, plan.terms())) return;
-    const std::vector<Term>& terms = plan.terms().all();
     const std::size_t finished_earlier = run.report.terms.size();
     for (std::size_t index = finished_earlier; index < terms.size(); ++index) {
         if (const std::optional<Proof>& proof = terms[index].proof) {

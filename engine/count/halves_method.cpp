@@ -8,6 +8,7 @@
 #include "count/sweep_method.hpp"
 #include "halves/halves.hpp"
 #include "ktour/boards.hpp"
+#include "ktour/text.hpp"
 #include "run/digest.hpp"
 
 namespace ktour {
@@ -18,13 +19,29 @@ constexpr Seconds time_per_slice = std::chrono::milliseconds(2);
 /// A half's counters gain about a bit for each of its squares, and a limb of the join has so many.
 constexpr double bits_per_limb = 40;
 
+/// The digits go with the squares as the user has ordered them, if all are named.
+Slice named_slice(const Slicing& slicing, const std::vector<Square>& squares, const Run& run) {
+    const std::string& digits = run.options.slice.value();
+    if (digits.size() != squares.size() || digits.find_first_not_of("012") != std::string::npos) {
+        std::string names;
+        for (const Square square : squares) names += " " + square_name(square, run.problem.board);
+        throw Error(fmt::format("{} is no slice: it needs a digit from 0 to 2 for each of{}",
+                                excerpt(digits), names));
+    }
+    const std::vector<Square> named = run.options.slice_on.value_or(squares);
+    Pattern pattern = digits;
+    for (std::size_t i = 0; i < squares.size() && std::ranges::is_permutation(named, squares); ++i)
+        pattern[i] = digits[std::ranges::find(named, squares[i]) - named.begin()];
+    return slicing.slice_of(pattern);
+}
+
 /// Slices that an earlier run has rechecked count towards those that the options ask for.
-std::vector<Halves::Assignment> assign(const Slicing& slicing, const Options& options,
+std::vector<Halves::Assignment> assign(std::vector<Slice> slices, const Options& options,
                                        const SliceCounts& done) {
     std::int64_t rechecks = options.rechecks;
     std::vector<Halves::Assignment> assignments;
     std::vector<std::size_t> candidates;
-    for (Slice& slice : slicing.slices_of(options.shard)) {
+    for (Slice& slice : slices) {
         const auto known = done.find(slice.pattern);
         const bool rechecked = known != done.end() && known->second.rechecked;
         rechecks -= rechecked ? 1 : 0;
@@ -93,7 +110,9 @@ public:
             for (const SliceCount& slice : finished->slices)
                 done[slice.pattern] = {slice.count / directions_, slice.rechecked};
         }
-        assignments_ = assign(slicing, run.options, done);
+        assignments_ = assign(run.options.slice ? std::vector{named_slice(slicing, squares_, run)}
+                                                : slicing.slices_of(run.options.shard),
+                              run.options, done);
         halves_.emplace(context_, assignments_, std::move(done), run.report.cpu_path);
         told_ = halves_->slices_done();
         halves_->prepare(base, payload_of(run));
@@ -270,6 +289,8 @@ std::unique_ptr<TermPlan> plan_halves(Run& run, const Term& term, Method method)
     const CycleGraph graph = tour_graph(term.instance);
     std::optional<Cut> cut;
     if (!obvious_cycles(graph)) cut = choose_cut(graph, *term.instance.graph, run.halt());
+    if (!cut && run.options.slice)
+        throw Error("the board has no room for two halves, and so no slices");
     if (!cut) return plan_sweep(run, term, method);
     return std::make_unique<HalvesPlan>(run, term, std::move(*cut));
 }

@@ -78,6 +78,7 @@ Json result_json(const Problem& problem, const Report& report) {
     if (report.answer) add_answer(json, problem.board, *report.answer);
     if (report.outcome != Outcome::complete) json["fraction"] = report.status.progress.fraction;
     json["problem"] = to_json(problem);
+    if (report.slice) json["slice"] = *report.slice;
     json["method"] = name(report.method);
     json["threads"] = report.threads;
     if (is_search(report.method)) {

@@ -33,7 +33,10 @@ void check(const Options& options) {
     const bool for_halves = options.method == Method::halves ||
                             (options.method == Method::automatic && !options.split_depth);
     if (selects_halves(options) && !for_halves) {
-        throw Error("only a count by halves has squares to slice on, a base folder and rechecks");
+        throw Error("only a count by halves has slices, a base folder and rechecks");
+    }
+    if (options.slice && (!options.checkpoint.empty() || options.shard.count != 1)) {
+        throw Error("one slice has no checkpoint and no shards: a base folder keeps its base");
     }
     if (options.numbering == Numbering::first &&
         (options.method == Method::halves || selects_halves(options))) {
@@ -56,7 +59,8 @@ Observer& observer_of(const Options& options) {
 }  // namespace
 
 bool selects_halves(const Options& options) {
-    return options.slice_on || !options.base_folder.empty() || options.rechecks > 0;
+    return options.slice_on || !options.base_folder.empty() || options.rechecks > 0 ||
+           options.slice;
 }
 
 Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
@@ -76,6 +80,7 @@ Run::Run(const Problem& asked, const Options& given, const Tuning& switches)
     report.threads = arena.threads();
     report.cpu_path = options.cpu.value_or(best_cpu_path());
     report.shard = options.shard;
+    report.slice = options.slice;
     report.numbering = stored.numbering;
     report.status.phase = Status::Phase::planning;
     report.status.progress.fraction = stored.fraction;

@@ -54,29 +54,33 @@ Slicing::Slicing(const Cut& cut, const std::optional<std::vector<Vertex>>& verti
             chosen.size(), most_vertices));
     }
     vertices_.assign(chosen.begin(), chosen.end());
-    const bool flips =
-        cut.flip && std::ranges::find_first_of(vertices_, cut.lopsided) == vertices_.end();
+    flips_ = cut.flip && std::ranges::find_first_of(vertices_, cut.lopsided) == vertices_.end();
     Pattern pattern(vertices_.size(), '0');
     do {
-        add_slice(pattern, flips);
+        add_slice(pattern);
     } while (advance(pattern));
     std::ranges::sort(slices_, {},
                       [](const Slice& slice) { return std::pair(-slice.size, slice.pattern); });
 }
 
-void Slicing::add_slice(const Pattern& pattern, bool flips) {
-    std::set<Pattern> equals{pattern, mirrored(pattern)};
-    Slice slice{pattern, 0, static_cast<int>(equals.size()), {}, 0};
-    if (flips) {
+Slice Slicing::slice_of(const Pattern& pattern) const {
+    Slice slice{pattern, 1, mirrored(pattern) == pattern ? 1 : 2, {}, 0};
+    if (flips_) {
         Pattern flipped = image(pattern, *cut_.flip);
         std::ranges::transform(flipped, flipped.begin(), other_half);
-        if (!equals.contains(flipped)) slice.flipped = flipped;
-        equals.insert({flipped, mirrored(flipped)});
+        if (flipped != pattern && flipped != mirrored(pattern)) slice.flipped = flipped;
     }
-    if (pattern != *equals.begin()) return;
-    slice.equals = static_cast<int>(equals.size());
     slice.size = slice.swept;
     for (const char moves : pattern) slice.size *= moves == '1' ? growth_per_end : 1;
+    return slice;
+}
+
+void Slicing::add_slice(const Pattern& pattern) {
+    Slice slice = slice_of(pattern);
+    std::set<Pattern> equals{pattern, mirrored(pattern)};
+    if (slice.flipped) equals.insert({*slice.flipped, mirrored(*slice.flipped)});
+    if (pattern != *equals.begin()) return;
+    slice.equals = static_cast<int>(equals.size());
     slices_.push_back(std::move(slice));
 }
 

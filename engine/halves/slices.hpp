@@ -57,6 +57,9 @@ public:
     /// many shards as slices each has one.
     [[nodiscard]] std::vector<Slice> slices_of(Shard shard) const;
 
+    /// The tours of this one pattern, whichever others are equal to it.
+    [[nodiscard]] Slice slice_of(const Pattern& pattern) const;
+
     /// The slots of a side's base by which it is sliced.
     [[nodiscard]] Slots base_slots(Side side) const;
     /// For these patterns and their mirror images.
@@ -69,10 +72,11 @@ private:
     /// For the layer after so many turns, by those of the sliced vertices that are among `judged`.
     [[nodiscard]] PatternFilter filter(const std::vector<Pattern>& patterns, Side side, int turns,
                                        const std::vector<Vertex>& judged) const;
-    void add_slice(const Pattern& pattern, bool flips);
+    void add_slice(const Pattern& pattern);
 
     const Cut& cut_;
     std::vector<Vertex> vertices_;
+    bool flips_ = false;
     /// The largest first.
     std::vector<Slice> slices_;
 };

@@ -1,4 +1,5 @@
 // Answers at the edges of what flags can ask, and what the output claims about them.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
@@ -74,6 +75,27 @@ TEST(Answers, OnlyAResidueThatWasCarriedIsGiven) {
     EXPECT_EQ(residues("--method sweep"), R"(["9862"])");
     EXPECT_EQ(residues("--method sweep --by-move"), R"(["9862"])");
     EXPECT_EQ(residues("--method halves"), "[]");
+}
+
+TEST(Answers, ASliceByItsNameIsAsTheWholeCountListsIt) {
+    const std::string count = "ktour count 5x7 --method halves ";
+    const auto halves = nlohmann::json::parse(shell(count + "--json").out).at("halves").at(0);
+    std::string backwards;
+    for (const auto& square : halves.at("sliced_on"))
+        backwards.insert(0, square[0].dump() + "," + square[1].dump() + " ");
+    ASSERT_GT(halves.at("slices").size(), 3U);
+    for (const auto& slice : halves.at("slices")) {
+        std::string pattern = slice.at("pattern");
+        const std::string tours = slice.at("count").get<std::string>() + "\n";
+        EXPECT_EQ(shell(fmt::format("{} --recheck 1 --slice {}", count, pattern)).out, tours);
+        std::ranges::reverse(pattern);
+        EXPECT_EQ(
+            shell(fmt::format("{} --slice-on '{}' --slice {}", count, backwards, pattern)).out,
+            tours);
+    }
+    for (const std::string flags :
+         {"--slice 3", "--slice 0 --checkpoint c", "--slice 0 --distinct"})
+        EXPECT_EQ(shell(count + flags).status, 2) << flags;
 }
 
 TEST(Answers, AsManySlicesAreRecheckedAsWereAskedFor) {

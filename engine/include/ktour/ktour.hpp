@@ -89,13 +89,16 @@ struct Options {
     /// Told what happens, a failed save included; see <ktour/events.hpp>.
     Observer* observer = nullptr;
 
-    // These three are for Method::halves. With `automatic`, each selects it.
+    // These four are for Method::halves. With `automatic`, each selects it.
     /// The squares between the halves by which the count is sliced. The default is up to four.
     std::optional<std::vector<Square>> slice_on{};
     /// A folder in which shards keep, and find, the layer that all slices start from.
     std::filesystem::path base_folder{};
     /// How many slices, drawn at random, to count again through their mirror images.
     unsigned rechecks = 0;
+    /// Counts only the slice of this pattern: a digit from 0 to 2 for each square that is sliced
+    /// on.
+    std::optional<std::string> slice{};
 };
 
 enum class Outcome {

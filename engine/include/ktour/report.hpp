@@ -108,6 +108,8 @@ struct Report {
     CpuPath cpu_path = CpuPath::portable;
     Shard shard{};
     Numbering numbering = Numbering::latest;
+    /// If set, the answer is of this slice alone.
+    std::optional<std::string> slice{};
     /// The finished terms.
     std::vector<TermResult> terms{};
     /// Where the run stood at its end.
