@@ -200,12 +200,21 @@ Options helping(Run& run) {
             .on_progress = [&](const Progress&) { run.keep_planning(); }};
 }
 
+/// A halt of this run ends the count too, which then has no answer.
+BigCount count_for(Run& run) {
+    const Report report = run_count(run.problem, helping(run));
+    if (!report.answer) throw Halted();
+    return report.answer->count;
+}
+
 BigCount draw_from_a_listing(Run& run, std::uint64_t tours, std::uint64_t seed,
                              const TourVisitor& visit) {
     std::vector<std::vector<Square>> all;
     run_listing(
         run.problem, [&](Tour tour) { return !all.emplace_back(tour.begin(), tour.end()).empty(); },
         helping(run));
+    // A listing that was cut short would give an uneven sample.
+    run.keep_planning();
     std::ranges::sort(all);
     Random random(seed);
     for (; tours > 0 && !all.empty() && visit(all[below(all.size(), random).get_ui()]); --tours)
@@ -227,8 +236,7 @@ std::optional<BigCount> draw_tours(Run& run, std::uint64_t tours, std::uint64_t 
     Sampler sampler(run, seed);
     if (sampler.is_tiny()) return draw_from_a_listing(run, tours, seed, visit);
     // If every path were closable, all would be thrown back for ever.
-    const bool none = run.problem.closure == Closure::strictly_open &&
-                      run_count(run.problem, helping(run)).answer.value().count == 0;
+    const bool none = run.problem.closure == Closure::strictly_open && count_for(run) == 0;
     std::optional<BigCount> count = none ? BigCount(0) : sampler.draw(tours, visit);
     if (count == 0) run.observer.proved({0, "the sweep counted them"});
     return count;

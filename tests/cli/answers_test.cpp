@@ -32,6 +32,10 @@ TEST(Answers, AnEmptyFirstFoldDoesNotMakeASearchLookQuick) {
     EXPECT_TRUE(contains(ended.err, "Method: sweep")) << ended.err;
 }
 
+TEST(Answers, ASampleThatRunsOutOfTimeSaysSo) {
+    EXPECT_EQ(shell("ktour sample 8x8 --strictly-open --time-limit 0.2").status, 3);
+}
+
 TEST(Answers, ShapesAreRefusedASymmetryThatTheGivenMovesLack) {
     for (const std::string flags :
          {"4x4 --piece wazir --closed --symmetry left-right --require 'a4-b4 a4-a3'",
