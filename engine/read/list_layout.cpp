@@ -43,7 +43,15 @@ public:
         for (std::size_t at = under_sides ? 1 : 0; read_line(at, line) && !is_ended_by(line);
              at = line.end)
             add(line);
-        if (squares_.empty()) return {};
+        if (squares_.empty() ||
+            (extra_ == Extra::step_numbers && (lines_ < 3 || std::ssize(squares_) != lines_)))
+            return {};
+        if (extra_ == Extra::size_first && is_graph_ && first.cells.size() > 1 &&
+            std::ssize(squares_) == area() && first.cells[0].kind == Token::Kind::square &&
+            first.cells[0].square == squares_.back())
+            throw Objection{first.line,
+                            "the first number could be the tour's length or its start: give a "
+                            "length a line of its own"};
         Attempt attempt{.rows = last_.end};
         if (!join_links() && lines_of_two_ == lines_ && lines_ > 1 &&
             std::ssize(squares_) + repeats_in(line) > distinct_)

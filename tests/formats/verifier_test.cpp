@@ -184,6 +184,9 @@ TEST(Verifier, OverlooksNoStepOfAList) {
             "1: 0\n2: 6\n3: 8\n4: 1\n5: 7\n6: 9\n7: 2\n8: 11\n9: 5\n10: 3\n11: 10\n12: 4\n13: 10\n",
             {Board(3, 4)})
             .starts_with("not a tour"));
+    const VerifyOptions path{Board::of_graph({{"1", "2", "3", "4"}, {{0, 1}, {1, 2}, {2, 3}}})};
+    EXPECT_TRUE(verdicts_of("1 4 3 2 1", path).starts_with("not a tour"));
+    EXPECT_TRUE(mentions(verdicts_of("4 1 2 3 4", path), "length or its start"));
     EXPECT_EQ(verdicts_of(grid + std::string("0 0\n")), "open tour of 4x3");
     for (const char* const unknown : {"R1C1 R2C3 R3C1 R1C2", "1-1, 2-3, 3-1, 1-2, 2-4, 3-2"})
         EXPECT_TRUE(verdicts_of(unknown).starts_with("in.txt")) << verdicts_of(unknown);
