@@ -95,9 +95,8 @@ std::vector<Column> likely_columns(const GraphBody& body) {
                                          {"weight", "cost", "distance", "length", "capacity", "w"});
         if (is_sign && !is_utf8(word))
             throw Objection{first.line, excerpt(word) + " may be an arrow"};
-        if (columns.size() > 2 &&
-            (is_keyword || is_sign || (is_constant && i > 1 && columns[0].values.size() == 1) ||
-             is_weight || (column.has_data && i != 1 && !column.has_words)))
+        if (columns.size() > 2 && (is_keyword || is_sign || (is_constant && names_an_end(word)) ||
+                                   is_weight || (column.has_data && i != 1 && !column.has_words)))
             columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(i));
     }
     return columns;
