@@ -20,21 +20,23 @@ int vertex_from_one(const Line& line, std::string_view word, int vertices) {
 std::vector<std::pair<int, int>> take_section(std::span<const Line>& lines, int vertices,
                                               bool adjacency) {
     std::vector<std::pair<int, int>> edges;
-    std::optional<int> from;
+    constexpr int none = -1;
+    int from = none;
     for (LineNumber last = lines.front().number;;) {
         lines = lines.subspan(1);
         if (lines.empty()) throw Objection{last, "the edges are cut short: they must end with -1"};
         last = lines.front().number;
         const std::vector<std::string_view> words = chunks(lines.front().text, " \t");
         for (const std::string_view& word : words) {
-            if ((word == "-1" || word == "EOF") && !from && &word == &words.back()) return edges;
+            if ((word == "-1" || word == "EOF") && from == none && &word == &words.back())
+                return edges;
             if (word == "-1" && adjacency) {
-                from.reset();
-            } else if (!from) {
+                from = none;
+            } else if (from == none) {
                 from = vertex_from_one(lines.front(), word, vertices);
             } else {
-                edges.emplace_back(*from, vertex_from_one(lines.front(), word, vertices));
-                if (!adjacency) from.reset();
+                edges.emplace_back(from, vertex_from_one(lines.front(), word, vertices));
+                if (!adjacency) from = none;
             }
         }
     }

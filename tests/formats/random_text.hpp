@@ -33,8 +33,8 @@ void shuffle(std::vector<Item>& items, Random& random) {
 inline std::string random_word(Random& random) {
     if (random.below(2) == 0) {
         return one_of(
-            random, {"graph",  "Tour",   "my",   "the", "of",       "to",    "and",  "for",
-                     "Knight", "edges",  "No",   "box", "Solution", "found", "map",  "Straße",
+            random, {"graph",  "Tour",  "my",   "the", "of",       "to",    "and",  "for",
+                     "Knight", "edges", "No",   "box", "Solution", "found", "map",  "Straße",
                      "棋盘",   "width", "node", "row", "Sunday",   "end",   "it's", "well-known"});
     }
     std::string word;
