@@ -48,7 +48,7 @@ TEST(SavedWork, NoTwoOutputsMayBeOneFile) {
 TEST(SavedWork, ATableKeepsTheCheckpointOfABoardThatItCannotCount) {
     const Folder folder;
     const std::string table = "ktour table 8 8 --closed --method sweep --checkpoint T ";
-    Process first(table + "--checkpoint-every 0.1 -t 1", folder);
+    const Process first(table + "--checkpoint-every 0.1 -t 1", folder);
     while (!std::filesystem::exists(folder / "T.8x8"))
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     first.send(SIGINT);

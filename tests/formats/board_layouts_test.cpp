@@ -30,6 +30,7 @@ TEST(Layouts, ABoardIsReadRightlyOrRefused) {
                      {is_packed ? "." : "__", is_packed ? "X" : "##", is_packed}});
         Board board(between(random, 3, 7), between(random, 3, 7));
         std::vector<Square> squares;
+        squares.reserve(board.squares());
         std::vector<Cells> rows(board.rows(), Cells(board.cols(), square));
         for (int cell = 0; cell < board.rows() * board.cols(); ++cell)
             squares.push_back({cell / board.cols(), cell % board.cols()});

@@ -134,18 +134,26 @@ TEST(Verifier, SeesARowThatWasNeverVisited) {
     const std::string rule = "+--+--+--+\n";
     const std::string barred = "|1|8|3|\n|4|11|6|\n|7|2|9|\n|10|5|12|\n";
     const std::string boxed = rule + replaced(barred, "\n", "\n" + rule);
-    for (const std::string& text : std::vector<std::string>{
-             grid + std::string("__ __ __\n"), "_ _ _\n" + std::string(grid),
-             barred + "|  |  |  |\n", barred + "| -- | -- | -- |\n", boxed + "|  |  |  |\n" + rule,
-             rule + "|  |  |  |\n" + boxed, rule + "|        |\n" + boxed, boxed + "\n" + rule,
-             rule + "\n" + boxed})
+    const std::vector<std::string> unfinished{grid + std::string("__ __ __\n"),
+                                              "_ _ _\n" + std::string(grid),
+                                              barred + "|  |  |  |\n",
+                                              barred + "| -- | -- | -- |\n",
+                                              boxed + "|  |  |  |\n" + rule,
+                                              rule + "|  |  |  |\n" + boxed,
+                                              rule + "|        |\n" + boxed,
+                                              boxed + "\n" + rule,
+                                              rule + "\n" + boxed};
+    for (const std::string& text : unfinished)
         EXPECT_TRUE(mentions(verdicts_of(text), "have no step")) << text;
     const std::string tall = rule + replaced(barred, "\n", "\n|  |  |  |\n" + rule);
-    for (const std::string& text :
-         std::vector<std::string>{boxed, tall, "| | | |\n|---|---|---|\n" + barred,
-                                  " __ __ __\n" + replaced(barred, "\n", "\n|__|__|__|\n"),
-                                  "-- -- --\n" + std::string(grid) + "-- -- --\n",
-                                  " a  b  c\n-- -- --\n" + std::string(grid)})
+    const std::vector<std::string> bordered{
+        boxed,
+        tall,
+        "| | | |\n|---|---|---|\n" + barred,
+        " __ __ __\n" + replaced(barred, "\n", "\n|__|__|__|\n"),
+        "-- -- --\n" + std::string(grid) + "-- -- --\n",
+        " a  b  c\n-- -- --\n" + std::string(grid)};
+    for (const std::string& text : bordered)
         EXPECT_EQ(verdicts_of(text), "open tour of 4x3") << text;
     EXPECT_EQ(verdicts_of(boxed + "\n" + boxed), "open tour of 4x3, then open tour of 4x3");
 }
