@@ -153,8 +153,10 @@ Ends ends_of(const GraphBody& body) {
     const Ends first_two(columns[0].place, columns[1].place);
     const std::size_t width = body.rows.front().cells.size();
     const bool may_be_matrix = width > 3 && width - body.rows.size() <= 1 && body.header == nullptr;
-    if (columns.size() == 2 && first_two.first + 1 == first_two.second && !may_be_matrix)
-        return first_two;
+    // Nothing but a keyword stands before them, and nothing between.
+    const bool come_first = first_two == Ends(0, 1) ||
+                            (first_two == Ends(1, 2) && has_letter(body.rows.front().cells[0]));
+    if (columns.size() == 2 && come_first && !may_be_matrix) return first_two;
     const std::optional<Ends> ends =
         columns.size() == 2 ? first_two
                             : likeliest_ends(body.rows, columns, body.header != nullptr);

@@ -71,8 +71,9 @@ TEST(GraphReader, TakesNoOtherLayoutForAnEdgeList) {
     for (const char* const text :
          {"{0: [(1, 2)], 1: [(0, 2), (2, 7)], 2: [(1, 7)]}\n", "{'A': {'B': 2}, 'B': {'A': 2}}\n",
           "A: B:2, D:4, E:5\nB: A:2, C:4\nC: B:4, F:1\nD: A:4\nE: A:5, F:3\nF: C:1, E:3\n",
-          "e1 A C\ne2 B C\ne3 B D\n", "node,next\nA,C\nB,\"C,D\"\nC,\"A,B\"\nD,B\n",
-          "4 3\n1 3\n2 3\n2 4\n1 4\n", "2 1 3\n2 0 2\n2 1 3\n2 0 2\n", "4 4\n2 4\n1 3\n2 4\n1 3\n",
+          "e1 A C\ne2 B C\ne3 B D\n", "1,2,50\n,3,70\n3,4,90\n4,1,20\n",
+          "node,next\nA,C\nB,\"C,D\"\nC,\"A,B\"\nD,B\n", "4 3\n1 3\n2 3\n2 4\n1 4\n",
+          "2 1 3\n2 0 2\n2 1 3\n2 0 2\n", "4 4\n2 4\n1 3\n2 4\n1 3\n",
           "0,9999,3,9999\n9999,0,4,5\n3,4,0,9999\n9999,5,9999,0\n"})
         EXPECT_TRUE(edges_in(text).starts_with("in.txt")) << text << edges_in(text);
 }
