@@ -292,6 +292,7 @@ private:
 
 std::optional<Attempt> as_list(TourSource& source, Notation notation, Extra extra) {
     const std::optional<Board>& board = source.board;
+    if (extra == Extra::step_numbers && source.rows[0].cells[0].number < 0) return {};
     const bool has_names = source.rows[0].count(Token::Kind::square) > 0;
     const bool suits =
         notation == Notation::names

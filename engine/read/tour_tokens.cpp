@@ -11,6 +11,18 @@ constexpr Signs tour_signs(",;|\t()[]{}=\"'`<>&\\");
 /// Longer runs of letters are words, as in "Sheet1".
 constexpr std::size_t most_file_letters = 3;
 
+/// -1 for anything but a few digits.
+constexpr int short_number(std::string_view word) {
+    constexpr std::size_t most_digits = 9;
+    if (word.empty() || word.size() > most_digits) return -1;
+    int number = 0;
+    for (const char c : word) {
+        if (!is_digit(c)) return -1;
+        number = 10 * number + (c - '0');
+    }
+    return number;
+}
+
 std::optional<Square> chess_square(std::string_view word) {
     for (const std::string_view knight : {"♘", "♞"}) {
         if (word.starts_with(knight)) word.remove_prefix(knight.size());
@@ -156,15 +168,18 @@ void Tokeniser::cut_board_line(std::string_view line, std::vector<Token>& tokens
         const std::size_t first = tokens.size();
         space += word.space + (word.sign != 0 ? 2 : 0);
         // Nearly every word of a long listing is a plain number or name.
-        if (const std::optional<int> number = digits_value(word.text)) {
-            tokens.push_back({.kind = Kind::number, .number = *number, .text = word.text});
+        if (const int number = short_number(word.text); number >= 0) {
+            tokens.push_back({.kind = Kind::number, .number = number, .text = word.text});
+        } else if (const int rank = short_number(word.text.substr(1));
+                   rank > 0 && is_letter(word.text[0])) {
+            tokens.push_back({.kind = Kind::square,
+                              .square = {rank, to_lower(word.text[0]) - 'a'},
+                              .text = word.text});
         } else if (is_separator(word.sign) || is_opening(word.sign) || is_closing(word.sign)) {
             tokens.push_back({.kind = Kind::sign, .sign = word.sign});
             continue;
         } else if (word.sign == '=' && !is_arrow) {
             tokens.push_back({.kind = Kind::sign, .sign = ':'});
-        } else if (const std::optional<Square> square = chess_square(word.text)) {
-            tokens.push_back({.kind = Kind::square, .square = *square, .text = word.text});
         } else if (word.sign == 0 && word.text != "vec!") {
             add_pieces(word.text, is_arrow, hole_, tokens);
             is_plain = false;

@@ -60,6 +60,7 @@ std::optional<char32_t> take_character(std::string_view& text) {
 }
 
 bool is_utf8(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) return true;
     while (take_character(text)) {
     }
     return text.empty();
