@@ -153,7 +153,7 @@ private:
                                 sizes[1] > vertices && rows_with(sizes[1]) == 1;
         // A last row may also be no edge, but a start and an end.
         const bool nearly_sizes =
-            sizes.size() == 2 && sizes[0] == vertices && sizes[1] + 2 == std::ssize(body());
+            sizes.size() == 2 && sizes[0] == vertices && sizes[1] == std::ssize(body()) - 2;
         if (nearly_sizes || (titles_.starts_apart && layout.format == GraphFormat::edges) ||
             like_sizes)
             throw Objection{body().front().line,
