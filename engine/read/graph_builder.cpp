@@ -15,6 +15,7 @@ void GraphBuilder::add_numbered(std::optional<int> count, int first, LineNumber 
 }
 
 int GraphBuilder::vertex(const std::string& name, LineNumber line) {
+    if (trimmed(name) != name) return vertex(std::string(trimmed(name)), line);
     if (name.empty()) throw Objection{line, "a cell that should name a vertex is empty"};
     const auto [known, is_new] = vertices_.try_emplace(composed(name), std::ssize(uses_));
     if (is_new) {
