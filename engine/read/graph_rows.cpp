@@ -250,6 +250,9 @@ std::vector<GraphRow> graph_rows(std::span<const Line> lines) {
             return row.cells.size() > 1 && (has(row.cells[0], " ") || has(row.cells[1], " "));
         };
         if (!sheet || (separator == '-' && std::ranges::none_of(*sheet, has_spaced_name))) continue;
+        std::erase_if(*sheet, [](const GraphRow& row) {
+            return std::ranges::all_of(row.cells, &std::string::empty);
+        });
         drop_empty_columns(*sheet);
         return std::move(*sheet);
     }

@@ -40,8 +40,8 @@ TEST(GraphReader, FindsTheEdgesInASheet) {
     for (const char* const text :
          {"target,source\nelm,ash\nfir,elm\n", "from,to,road\nash,elm,by the mill\nelm,fir,old\n",
           "cost;from;to\n1,5;ash;elm\n2;elm;fir\n", "My trees,\n,\nleft,right\nash,elm\nelm,fir\n",
-          "ash near elm\nelm near fir\n", "from,to\n-,-\nash,elm\nelm,fir\n",
-          "\"a\",\"b\"\n\"ash\",\"elm\"\n\"elm\",\"fir\"\n"})
+          "ash near elm\nelm near fir\n", "\"\"\nash,elm\n\"\",\"\"\nelm,fir\nelm,ash\n",
+          "from,to\n-,-\nash,elm\nelm,fir\n", "\"a\",\"b\"\n\"ash\",\"elm\"\n\"elm\",\"fir\"\n"})
         EXPECT_EQ(edges_in(text), "3: ash-elm elm-fir") << text;
     EXPECT_EQ(edges_in("New York,Rome\nRome,\"Paris, TX\"\n"), "3: Rome-New York Rome-Paris, TX");
     EXPECT_EQ(graph_in("src dst\n1 2\n2 3\n").passed_over,
