@@ -154,7 +154,8 @@ private:
         // A last row may also be no edge, but a start and an end.
         const bool nearly_sizes =
             sizes.size() == 2 && sizes[0] == vertices && sizes[1] == std::ssize(body()) - 2;
-        if (nearly_sizes || (titles_.starts_apart && layout.format == GraphFormat::edges) ||
+        if (nearly_sizes ||
+            (titles_.starts_apart && (layout.read == as_edges || layout.read == as_adjacency)) ||
             like_sizes)
             throw Objection{body().front().line,
                             "this could be an edge, a header, or sizes that the rows below do not "

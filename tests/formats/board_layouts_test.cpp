@@ -41,7 +41,9 @@ TEST(Layouts, ABoardIsReadRightlyOrRefused) {
             rows[last.row][last.col] = symbol;
             return last;
         };
-        for (int holes = between(random, 0, 3); holes > 0; --holes) board.add_hole(mark(hole));
+        // A whole row of dashes at the top could be a border.
+        for (int holes = between(random, 0, std::min(3, board.cols() - 1)); holes > 0; --holes)
+            board.add_hole(mark(hole));
         if (random.below(2) == 0) {
             board.add_clue(mark("S"), 1);
             if (random.below(2) == 0) board.add_clue(mark("E"), board.squares());
