@@ -169,7 +169,11 @@ private:
         GraphReading reading;
         try {
             if (!sizes.empty()) reading = read_by(layout, rows);
-        } catch (const Objection&) {
+        } catch (const Objection& objection) {
+            // A doubt stands if the sizes count these rows as edges.
+            if (objection.is_doubt && sizes.size() == 2 &&
+                std::cmp_equal(sizes[1], body().size() - rows))
+                throw;
             return {};
         }
         if (!reading) return {};
