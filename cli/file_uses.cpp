@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "ktour/system.hpp"
 #include "ktour/text.hpp"
 
 namespace ktour::cli {
@@ -39,15 +40,6 @@ struct OwnNames {
                });
     }
 };
-
-/// Links are followed also to a file that is not there yet.
-fs::path real_path(fs::path path) {
-    constexpr int most_links = 40;
-    std::error_code ignored;
-    for (int links = 0; links < most_links && fs::is_symlink(path, ignored); ++links)
-        path = path.parent_path() / fs::read_symlink(path, ignored);
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
 
 /// A terminal, a pipe or /dev/null can serve any number of uses.
 bool is_one_file(const fs::path& a, const fs::path& b) {

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <vector>
 
-#include "ktour/problem.hpp"
+#include "ktour/system.hpp"
 #include "run/digest.hpp"
 
 namespace ktour {
@@ -31,24 +31,10 @@ std::string read_text(const File& file, std::uint64_t offset, std::size_t size) 
     return text;
 }
 
-/// Saving through a symbolic link must write its target, even one that is not there yet.
-fs::path resolved(fs::path path) {
-    constexpr int most_links = 40;
-    std::error_code error;
-    for (int links = 0; links < most_links && fs::is_symlink(path, error); ++links) {
-        path = path.parent_path() / fs::read_symlink(path, error);
-    }
-    if (fs::is_symlink(path, error)) {
-        throw Error("the checkpoint '" + path.string() + "' is a loop of symbolic links");
-    }
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : real;
-}
-
 }  // namespace
 
 CheckpointFile::CheckpointFile(const fs::path& path)
-    : path_(resolved(path)),
+    : path_(real_path(path)),
       temporary_(path_.string() + ".ktour-new"),
       name_("the checkpoint '" + path.string() + "'") {
     std::error_code ignored;

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "ktour/problem.hpp"
+#include "ktour/system.hpp"
 
 namespace ktour {
 namespace {
@@ -106,6 +106,20 @@ bool File::is_at(const std::filesystem::path& path) const {
     struct stat there{};
     return ::fstat(descriptor_, &mine) == 0 && ::stat(path.c_str(), &there) == 0 &&
            mine.st_dev == there.st_dev && mine.st_ino == there.st_ino;
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+    namespace fs = std::filesystem;
+    // Linux follows as many.
+    constexpr int most_links = 40;
+    std::error_code error;
+    fs::path target = path;
+    for (int links = 0; fs::is_symlink(target, error); ++links) {
+        if (links == most_links) throw Error("'" + path.string() + "' is a loop of symbolic links");
+        target = target.parent_path() / fs::read_symlink(target, error);
+    }
+    const fs::path real = fs::weakly_canonical(fs::absolute(target, error), error);
+    return error ? target : real;
 }
 
 }  // namespace ktour

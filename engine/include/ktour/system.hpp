@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,10 @@ inline constexpr int max_search_squares = 1024;
 
 /// The most memory that this process has had resident.
 [[nodiscard]] Bytes peak_resident_memory();
+
+/// The file that writing to `path` would write, even through a link to one that is not there yet.
+/// Throws Error for a loop of links.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// The clock of time limits and reports. It starts when it is made.
 class Stopwatch {
