@@ -139,11 +139,12 @@ std::optional<Ends> likeliest_ends(GraphRows rows, const std::vector<Column>& co
     if (b.has_words || c.has_words) return first_two;
     // As vertices, the names of the rows would mostly be dead ends.
     const bool makes_dead_ends = b.values.size() + 2 < rows.size();
-    if (has_row_names && is_tidy(rows, next_two)) {
-        if (makes_dead_ends || a.has_words || !is_tidy(rows, first_two)) return next_two;
-        if (a.counts_up) return {};
-    }
-    if (has_row_names && a.counts_up && makes_dead_ends) return {};
+    if (has_row_names && is_tidy(rows, next_two) &&
+        (makes_dead_ends || a.has_words || !is_tidy(rows, first_two, true)))
+        return next_two;
+    // Row numbers may stand before a graph that is in several parts.
+    if (a.counts_up && ((has_row_names && makes_dead_ends) || is_tidy(rows, next_two, true)))
+        return {};
     return columns.size() > 3 && !has_header ? std::nullopt : std::optional(first_two);
 }
 

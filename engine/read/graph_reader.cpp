@@ -139,7 +139,10 @@ private:
             std::ranges::none_of(reading->value.file.board.graph()->edges,
                                  [&](auto edge) { return edge.second == vertices - 1; }))
             return {};
-        if (reading->confirmed) return reading;
+        // A lone word that no list names may be a title, however well the lists agree.
+        const GraphRow& first = body().front();
+        const bool may_be_title = titles_.starts_apart && first.cells.size() == 1 && !first.keyed;
+        if (reading->confirmed && !may_be_title) return reading;
         const auto rows_with = [&](int number) {
             return std::ranges::count_if(body(), [&](const GraphRow& row) {
                 return std::ranges::count(

@@ -24,13 +24,15 @@ std::size_t filled(const GraphRow& row) {
     return row.cells.size() - std::ranges::count(row.cells, "");
 }
 
+std::set<std::string_view> different_cells(const GraphRow& row) {
+    return {row.cells.begin(), row.cells.end()};
+}
+
 class TitleFinder {
 public:
     explicit TitleFinder(GraphRows rows) : rows_(rows), usual_(rows[rows.size() / 2]) {
         for (const GraphRow& row : rows) {
-            for (const std::string_view cell :
-                 std::set<std::string_view>(row.cells.begin(), row.cells.end()))
-                ++rows_with_[cell];
+            for (const std::string_view cell : different_cells(row)) ++rows_with_[cell];
         }
         // The middle of a file is graph, whatever lies around it.
         for (const GraphRow& row : rows.subspan(rows.size() / 2, (rows.size() + 2) / 4)) {
@@ -38,6 +40,7 @@ public:
                 patterns_.insert(pattern_of(row.cells[i]));
         }
         patterns_.erase("");
+        if (!has_series()) return;
         for (std::size_t titles = std::min(most_titles, rows.size() - 1); titles > 1; --titles)
             forgive_shared_words(rows.first(titles));
     }
@@ -45,6 +48,15 @@ public:
     [[nodiscard]] bool has_shape_of_edge(const GraphRow& row) const {
         return filled(row) > 1 && row.cells.size() == usual_.cells.size() &&
                row.keyed == usual_.keyed;
+    }
+
+    /// Whether it has a row number or a weight just where the edges have theirs, as no header has.
+    [[nodiscard]] bool has_numbers_of_edge(const GraphRow& row) const {
+        const auto is_number = [](const std::string& cell) {
+            return !cell.empty() && only(cell, "0123456789.");
+        };
+        return has_shape_of_edge(row) && std::ranges::any_of(row.cells, is_number) &&
+               std::ranges::equal(row.cells, usual_.cells, {}, is_number, is_number);
     }
 
     /// How many of its cells are in other rows too.
@@ -83,16 +95,16 @@ public:
     }
 
     /// Whether the first few rows share no name with the rest, as titles would not.
-    [[nodiscard]] bool starts_apart(GraphRows body) const {
-        const GraphRow& first = body.front();
-        if (body.size() < 2 || first.cells.size() < 2) return false;
+    [[nodiscard]] bool starts_apart() const {
+        const GraphRow& first = rows_.front();
+        if (rows_.size() < 2) return false;
         if (whole_number(first.cells[0]))
-            return recurring({first.line, {first.cells[0], first.cells[1]}}) == 0 &&
+            return first.cells.size() > 1 &&
+                   recurring({first.line, {first.cells[0], first.cells[1]}}) == 0 &&
                    (first.cells.size() == 2 || !has_letter(first.cells[2]));
         std::unordered_map<std::string_view, std::size_t> left;
-        for (const GraphRow& row : body.first(std::min(most_titles, body.size() / 2))) {
-            for (const std::string_view cell :
-                 std::set<std::string_view>(row.cells.begin(), row.cells.end())) {
+        for (const GraphRow& row : rows_.first(std::min(most_titles, rows_.size() / 2))) {
+            for (const std::string_view cell : different_cells(row)) {
                 if (!cell.empty() && !only(cell, "0123456789."))
                     --left.try_emplace(cell, rows_with_.at(cell)).first->second;
             }
@@ -112,32 +124,26 @@ public:
         if (counts_as_labels(numbers) && numbers[0] == 0 && &row != &usual_ &&
             std::ranges::count_if(usual_.cells, has_letter) > 1)
             return true;
-        return std::ranges::count_if(std::set(row.cells.begin(), row.cells.end()),
-                                     [&](auto& cell) { return is_heading_word(cell); }) > 1 ||
+        return std::ranges::count_if(different_cells(row),
+                                     [&](auto cell) { return is_heading_word(cell); }) > 1 ||
                (row.cells.size() > 2 && row.cells[0].empty() && row.cells[1] == "0");
     }
 
 private:
     static constexpr std::size_t most_titles = 6;
 
-    /// Titles may have a word or two in common. A part of the graph by itself has most in common.
+    /// Titles may have words in common. Where names are words too, so has a part of the graph.
     void forgive_shared_words(GraphRows titles) {
         std::unordered_map<std::string_view, std::size_t> within;
-        std::size_t like_edges = 0;
         for (const GraphRow& row : titles) {
-            like_edges += has_shape_of_edge(row) ? 1 : 0;
-            for (const std::string_view cell :
-                 std::set<std::string_view>(row.cells.begin(), row.cells.end())) {
+            for (const std::string_view cell : different_cells(row)) {
                 if (!cell.empty() && (!has_letter(cell) || is_in_series(cell, row))) return;
                 if (!cell.empty()) ++within[cell];
             }
         }
-        std::size_t shared = 0;
         for (const auto& [cell, times] : within) {
             if (rows_with_.at(cell) > times) return;
-            shared += times > 1 ? 1 : 0;
         }
-        if (!has_series() && (like_edges == titles.size() || 2 * shared > within.size())) return;
         for (const auto& [cell, times] : within) rows_with_[cell] = 1;
     }
 
@@ -178,7 +184,8 @@ std::size_t rows_above(const TitleFinder& finder, GraphRows rows, std::optional<
         }
         if (header == false) break;
         const bool stands_out = finder.has_strange_word(row);
-        const bool is_apart = stands_out && finder.recurring(row) == 0;
+        const bool is_apart =
+            stands_out && finder.recurring(row) == 0 && !finder.has_numbers_of_edge(row);
         if ((finder.is_known_header(row) && (!has_header || stands_out)) ||
             (is_apart && (finder.has_series() || finder.all_recur_after(above)) &&
              filled(row) > 1)) {
@@ -228,8 +235,7 @@ GraphTitles find_titles(GraphRows rows, const GraphOptions& options) {
     const std::size_t kept = rows.size() - titles.above - titles.below;
     if (kept < 3 && titles.above + titles.below > kept + 2)
         throw Objection{rows[0].line, "most rows fit no layout of a graph: start any title with #"};
-    titles.starts_apart =
-        finder.starts_apart(rows.subspan(titles.above, rows.size() - titles.above - titles.below));
+    titles.starts_apart = TitleFinder(rows.subspan(titles.above, kept)).starts_apart();
     return titles;
 }
 

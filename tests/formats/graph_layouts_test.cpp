@@ -16,8 +16,9 @@ NamedEdges edges_of(const Graph& graph) {
     return edges;
 }
 
-/// It is connected, and its vertices are numbered from 0.
-Graph random_connected_graph(Random& random) {
+/// Its vertices are numbered from 0, and each has an edge. Some are in two parts, of which none
+/// is a single edge: a first row whose names never recur is a header.
+Graph random_graph(Random& random) {
     Graph graph;
     const int size = between(random, 4, 14);
     const int percent = one_of(random, {10, 25, 40, 60});
@@ -27,9 +28,12 @@ Graph random_connected_graph(Random& random) {
         order.push_back(vertex);
     }
     shuffle(order, random);
+    const int second_part = size > 5 && random.below(8) == 0 ? between(random, 3, size - 3) : size;
     for (int b = 1; b < size; ++b) {
-        const int joined = random.below(3) == 0 ? between(random, 0, b - 1) : b - 1;
-        for (int a = 0; a < b; ++a) {
+        if (b == second_part) continue;
+        const int first = b < second_part ? 0 : second_part;
+        const int joined = random.below(3) == 0 ? between(random, first, b - 1) : b - 1;
+        for (int a = first; a < b; ++a) {
             if (a == joined || between(random, 1, 100) <= percent)
                 graph.edges.emplace_back(std::minmax(order[a], order[b]));
         }
@@ -199,7 +203,7 @@ TEST(Layouts, AGraphIsReadRightlyOrRefused) {
     Random random(82);
     Score score;
     for (int round = 0; round < rounds(3000) && !HasFailure(); ++round) {
-        Graph graph = random_connected_graph(random);
+        Graph graph = random_graph(random);
         const auto write = one_of(
             random, {&GraphWriter::edge_list, &GraphWriter::edge_list, &GraphWriter::edge_list,
                      &GraphWriter::pairs, &GraphWriter::adjacency, &GraphWriter::adjacency,
