@@ -70,9 +70,10 @@ bool for_each_given_board(const Arguments& arguments, Log& log,
         each({parse_board(*path, surface_of(arguments))});
     } else if (path) {
         Input input(*path);
-        each({read_board(input.stream(), input.name(), arguments.text("hole"),
-                         {arguments.text("start-symbol"), arguments.text("end-symbol"),
-                          piece_of(arguments), surface_of(arguments)})});
+        each({read_board(
+            input.stream(), input.name(), arguments.text("hole"),
+            {arguments.text("start-symbol"), arguments.text("end-symbol"), piece_of(arguments),
+             surface_of(arguments), [&](const std::string& doubt) { log.warn(doubt); }})});
     }
     return path || arguments.has("graph");
 }

@@ -73,6 +73,8 @@ public:
         return board;
     }
 
+    [[nodiscard]] bool has_empty_squares() const { return times("") > 0 && hole_ != ""; }
+
     /// Whether its numbers are so few and small that they may stand for a start, an end or a hole.
     [[nodiscard]] bool may_be_legend() const {
         const bool on_zeros = times("0") > 0 && hole_ != "0";
@@ -274,6 +276,12 @@ Board read_board(std::istream& in, std::string_view name, const std::optional<st
         Interpreter interpreter(board_cells(drawn, source), named);
         Board board = interpreter.read();
         board.set_surface(legend.surface);
+        if (legend.on_doubt && interpreter.has_empty_squares())
+            legend.on_doubt(
+                fmt::format("{}: its squares are empty cells, so any spare separator or empty row "
+                            "adds squares. "
+                            "It is read as {}x{}; draw the squares as '.' to leave no doubt",
+                            printable(name), board.rows(), board.cols()));
         if (!legend.piece || named.start || named.end || !interpreter.may_be_legend()) return board;
         if (const auto reason = impossible_at_a_glance({board, *legend.piece}))
             source.fail(

@@ -81,6 +81,14 @@ TEST(Input, BadInputGetsExitTwoAndOneMessageThatNamesIt) {
     }
 }
 
+TEST(Input, ASheetOfEmptyCellsIsReadWithAWarningThatGivesItsSize) {
+    const Ended doubtful = shell("printf '#,,,\\n,,,\\n,,,\\n' | ktour count --board -");
+    EXPECT_TRUE(contains(doubtful.err, "read as 3x4")) << doubtful.err;
+    const Ended plain = shell("printf '#,.,.,.,\\n.,.,.,.,\\n.,.,.,.,\\n' | ktour count --board -");
+    EXPECT_FALSE(contains(plain.err, "empty cells")) << plain.err;
+    EXPECT_EQ(doubtful.out, plain.out);
+}
+
 TEST(Input, ACountOutOfReachSaysWhatItWouldNeed) {
     const Ended ended = shell("ktour count 14x14");
     EXPECT_EQ(ended.status, 2);

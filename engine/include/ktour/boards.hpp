@@ -88,6 +88,8 @@ struct BoardLegend {
     std::optional<Mover> piece{};
     /// The board's own.
     Surface surface = Surface::plane;
+    /// Told of a board whose file does not show where it ends: a sheet of empty cells.
+    std::function<void(const std::string&)> on_doubt{};
 };
 
 /// A drawn board. `name` is the file's, for messages. `hole` is the symbol for a hole, for files
