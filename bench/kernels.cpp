@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "count/run.hpp"
-#include "sweep/block_edits.hpp"
+#include "sweep/kernel/block_edits.hpp"
 #include "write/tour_writer.hpp"
 
 namespace ktour {

@@ -12,6 +12,12 @@ add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake)
 
 add_library(ktour STATIC ${build_info}
+  runtime/arena.cpp runtime/digest.cpp runtime/file.cpp runtime/machine.cpp runtime/supervisor.cpp
+  runtime/units.cpp runtime/write_once.cpp
+  problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/geometry.cpp
+  problem/instance.cpp problem/move_graph.cpp problem/names.cpp problem/narrow_order.cpp
+  problem/proofs.cpp problem/square_orders.cpp problem/subgroups.cpp problem/symmetric_tours.cpp
+  problem/symmetries.cpp
   text/notation.cpp text/text.cpp
   read/board_layouts.cpp read/board_reader.cpp read/board_rows.cpp read/edge_list.cpp
   read/graph_builder.cpp read/graph_keywords.cpp read/graph_layouts.cpp read/graph_reader.cpp
@@ -20,32 +26,32 @@ add_library(ktour STATIC ${build_info}
   read/tour_tokens.cpp read/unvisited_rows.cpp read/verifier.cpp read/words.cpp
   write/board_writer.cpp write/drawing.cpp write/heat_map.cpp write/move_map.cpp write/svg_parts.cpp
   write/tour_frame.cpp write/tour_writer.cpp
-  count/checkpoint.cpp count/count.cpp count/describe.cpp count/estimate.cpp count/json.cpp
-  count/listing.cpp count/merge.cpp count/methods.cpp count/plan.cpp count/progress.cpp
-  count/run.cpp count/search_estimate.cpp count/search_json.cpp count/search_method.cpp
-  count/search_tasks.cpp count/shard_record.cpp count/sweep_method.cpp count/terms.cpp
-  count/halves_estimate.cpp count/halves_method.cpp count/trial.cpp count/answer.cpp
-  count/breakdown.cpp count/one_tour.cpp count/problem_json.cpp count/sample.cpp
-  halves/base.cpp halves/base_maker.cpp halves/block_join.cpp halves/cut.cpp halves/fitting.cpp
-  halves/half_order.cpp halves/halves.cpp halves/join.cpp halves/slices.cpp
-  legacy/numbering_1.cpp
-  problem/board.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
-  problem/proofs.cpp problem/square_orders.cpp problem/automorphisms.cpp problem/cycle_graph.cpp
-  problem/geometry.cpp problem/narrow_order.cpp problem/subgroups.cpp problem/symmetric_tours.cpp
-  problem/symmetries.cpp
-  run/arena.cpp run/checkpoint_file.cpp run/digest.cpp run/file.cpp run/machine.cpp
-  run/json_values.cpp run/supervisor.cpp run/units.cpp run/write_once.cpp
-  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/root_cases.cpp
-  search/sampling.cpp search/search.cpp search/task_list.cpp search/tour_queue.cpp search/tree.cpp
-  search/rerouting.cpp search/walk.cpp search/worker.cpp
-  sweep/bin_runner.cpp sweep/budget.cpp sweep/buffers.cpp sweep/layer.cpp
-  sweep/leg_table.cpp sweep/legs.cpp sweep/order.cpp sweep/pairings.cpp sweep/plan.cpp
-  sweep/profile_passes.cpp sweep/profile_set.cpp sweep/store.cpp sweep/sweep.cpp
-  sweep/memory.cpp sweep/stored_blocks.cpp
-  strip/strip_sweep.cpp splice/splice.cpp
-  back/chunk_stages.cpp back/completions.cpp back/edge_counts.cpp back/rewind.cpp back/unranking.cpp
+  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/rerouting.cpp
+  search/root_cases.cpp search/sampling.cpp search/search.cpp search/splice.cpp search/task_list.cpp
+  search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
+  sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
+  sweep/backward/rewind.cpp sweep/backward/unranking.cpp
+  sweep/halves/base.cpp sweep/halves/base_maker.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp
+  sweep/halves/fitting.cpp sweep/halves/half_order.cpp sweep/halves/halves.cpp sweep/halves/join.cpp
+  sweep/halves/slices.cpp
+  sweep/kernel/pairings.cpp
+  sweep/pass/bin_runner.cpp sweep/pass/pass.cpp
+  sweep/route/leg_table.cpp sweep/route/legs.cpp sweep/route/order.cpp
+  sweep/route/profile_passes.cpp sweep/route/profile_set.cpp sweep/route/route.cpp
+  sweep/store/budget.cpp sweep/store/buffers.cpp sweep/store/layer.cpp sweep/store/memory.cpp
+  sweep/store/store.cpp sweep/store/stored_blocks.cpp
+  sweep/strip/strip_sweep.cpp
+  stored/checkpoint_file.cpp stored/json_values.cpp
+  count/answer.cpp count/breakdown.cpp count/checkpoint.cpp count/count.cpp count/describe.cpp
+  count/estimate.cpp count/halves_estimate.cpp count/halves_method.cpp count/json.cpp
+  count/methods.cpp count/plan.cpp count/problem_json.cpp count/progress.cpp count/run.cpp
+  count/search_estimate.cpp count/search_json.cpp count/search_method.cpp count/search_tasks.cpp
+  count/sweep_method.cpp count/terms.cpp count/trial.cpp
+  shards/merge.cpp shards/shard_record.cpp
+  tours/listing.cpp tours/one_tour.cpp tours/sample.cpp
   table/family.cpp table/recurrence.cpp table/shortest_recurrence.cpp table/strip_count.cpp
-  table/table.cpp table/table_store.cpp)
+  table/table.cpp table/table_store.cpp
+  legacy/numbering_1.cpp)
 add_library(ktour::ktour ALIAS ktour)
 add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)
@@ -63,16 +69,16 @@ target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
                       PkgConfig::KTOUR_UTF8 flint
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
-  set_source_files_properties(search/fragment_counter.cpp sweep/bin_runner.cpp
-                              halves/block_join.cpp halves/join.cpp
-                              back/chunk_stages.cpp back/completions.cpp
+  set_source_files_properties(search/fragment_counter.cpp sweep/pass/bin_runner.cpp
+                              sweep/halves/block_join.cpp sweep/halves/join.cpp
+                              sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()
 if(KTOUR_SANITIZE STREQUAL "thread")
-  set_source_files_properties(run/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
+  set_source_files_properties(runtime/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
                               COMPILE_DEFINITIONS KTOUR_ANNOTATE_FOR_TSAN)
 endif()
-set_source_files_properties(${build_info} run/arena.cpp problem/automorphisms.cpp
+set_source_files_properties(${build_info} runtime/arena.cpp problem/automorphisms.cpp
                             table/shortest_recurrence.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What the tests and the benchmarks link: the engine with its private headers.

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "back/edge_counts.hpp"
 #include "count/sweep_method.hpp"
+#include "sweep/backward/edge_counts.hpp"
 
 namespace ktour {
 namespace {

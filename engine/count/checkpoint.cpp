@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "count/describe.hpp"
-#include "run/digest.hpp"
+#include "runtime/digest.hpp"
 
 namespace ktour {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "count/method.hpp"
 #include "ktour/system.hpp"
-#include "run/checkpoint_file.hpp"
+#include "stored/checkpoint_file.hpp"
 
 namespace ktour {
 

@@ -4,9 +4,9 @@
 
 #include "count/sweep_method.hpp"
 #include "count/trial.hpp"
-#include "halves/fitting.hpp"
-#include "run/units.hpp"
-#include "sweep/pairings.hpp"
+#include "runtime/units.hpp"
+#include "sweep/halves/fitting.hpp"
+#include "sweep/kernel/pairings.hpp"
 
 namespace ktour {
 namespace {

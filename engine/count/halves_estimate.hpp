@@ -2,8 +2,8 @@
 #pragma once
 
 #include "count/run.hpp"
-#include "halves/slices.hpp"
-#include "sweep/budget.hpp"
+#include "sweep/halves/slices.hpp"
+#include "sweep/store/budget.hpp"
 
 namespace ktour {
 

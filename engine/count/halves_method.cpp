@@ -6,10 +6,10 @@
 
 #include "count/halves_estimate.hpp"
 #include "count/sweep_method.hpp"
-#include "halves/halves.hpp"
 #include "ktour/boards.hpp"
 #include "ktour/text.hpp"
-#include "run/digest.hpp"
+#include "runtime/digest.hpp"
+#include "sweep/halves/halves.hpp"
 
 namespace ktour {
 namespace {

@@ -1,7 +1,7 @@
 // The JSON that checkpoints, shard records and results have in common.
 #pragma once
 
-#include "run/json_values.hpp"
+#include "stored/json_values.hpp"
 
 namespace ktour {
 

@@ -7,8 +7,8 @@
 #include "count/json.hpp"
 #include "count/progress.hpp"
 #include "ktour/estimate.hpp"
-#include "run/checkpoint_file.hpp"
-#include "run/halt.hpp"
+#include "runtime/halt.hpp"
+#include "stored/checkpoint_file.hpp"
 
 namespace ktour {
 

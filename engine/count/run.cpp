@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sweep/budget.hpp"
+#include "sweep/store/budget.hpp"
 
 namespace ktour {
 namespace {

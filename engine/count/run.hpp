@@ -7,8 +7,8 @@
 #include "count/checkpoint.hpp"
 #include "count/method.hpp"
 #include "count/progress.hpp"
-#include "run/arena.hpp"
-#include "run/supervisor.hpp"
+#include "runtime/arena.hpp"
+#include "runtime/supervisor.hpp"
 
 namespace ktour {
 

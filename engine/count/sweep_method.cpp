@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "count/trial.hpp"
-#include "run/digest.hpp"
-#include "sweep/pairings.hpp"
-#include "sweep/sweep.hpp"
+#include "runtime/digest.hpp"
+#include "sweep/kernel/pairings.hpp"
+#include "sweep/pass/pass.hpp"
 
 namespace ktour {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "count/run.hpp"
-#include "sweep/sweep.hpp"
+#include "sweep/pass/pass.hpp"
 
 namespace ktour {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "run/digest.hpp"
+#include "runtime/digest.hpp"
 
 namespace ktour::legacy {
 namespace {

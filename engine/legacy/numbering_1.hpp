@@ -2,9 +2,9 @@
 // the search's state in checkpoints of format 1. None of it may change.
 #pragma once
 
-#include "run/json_values.hpp"
 #include "search/search_state.hpp"
 #include "search/task_list.hpp"
+#include "stored/json_values.hpp"
 
 namespace ktour::legacy {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "problem/square_orders.hpp"
-#include "run/halt.hpp"
+#include "runtime/halt.hpp"
 
 namespace ktour {
 

@@ -14,10 +14,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "run/arena.hpp"
-#include "run/big_count.hpp"
-#include "run/machine.hpp"
-#include "run/mapping.hpp"
+#include "runtime/arena.hpp"
+#include "runtime/big_count.hpp"
+#include "runtime/machine.hpp"
+#include "runtime/mapping.hpp"
 #include "search/fragments.hpp"
 
 namespace ktour {

@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "run/random.hpp"
+#include "runtime/random.hpp"
 #include "search/clue_rules.hpp"
 #include "search/rule_cursor.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "run/random.hpp"
+#include "runtime/random.hpp"
 
 namespace ktour {
 namespace {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "problem/instance.hpp"
-#include "run/halt.hpp"
+#include "runtime/halt.hpp"
 
 namespace ktour {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "run/random.hpp"
+#include "runtime/random.hpp"
 
 namespace ktour {
 namespace {

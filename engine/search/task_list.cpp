@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "run/digest.hpp"
-#include "run/random.hpp"
+#include "runtime/digest.hpp"
+#include "runtime/random.hpp"
 
 namespace ktour {
 namespace {

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "problem/move_graph.hpp"
-#include "run/halt.hpp"
+#include "runtime/halt.hpp"
 
 namespace ktour {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "problem/instance.hpp"
-#include "run/halt.hpp"
-#include "run/machine.hpp"
+#include "runtime/halt.hpp"
+#include "runtime/machine.hpp"
 #include "search/root_cases.hpp"
 #include "search/walk.hpp"
 

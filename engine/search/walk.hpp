@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "run/big_count.hpp"
+#include "runtime/big_count.hpp"
 
 namespace ktour {
 

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <memory>
 
-#include "run/arena.hpp"
+#include "runtime/arena.hpp"
 #include "search/emitter.hpp"
 #include "search/search_state.hpp"
 #include "search/task_list.hpp"

@@ -5,7 +5,7 @@
 
 #include "ktour/events.hpp"
 #include "ktour/tables.hpp"
-#include "run/supervisor.hpp"
+#include "runtime/supervisor.hpp"
 #include "table/shortest_recurrence.hpp"
 
 namespace ktour {

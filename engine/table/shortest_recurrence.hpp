@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ktour/report.hpp"
-#include "run/halt.hpp"
+#include "runtime/halt.hpp"
 
 namespace ktour {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "count/sweep_method.hpp"
-#include "run/digest.hpp"
-#include "strip/strip_sweep.hpp"
+#include "runtime/digest.hpp"
+#include "sweep/strip/strip_sweep.hpp"
 #include "table/family.hpp"
 
 namespace ktour {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "count/sweep_method.hpp"
-#include "run/digest.hpp"
+#include "runtime/digest.hpp"
 #include "table/family.hpp"
 
 namespace ktour {

@@ -5,7 +5,7 @@
 
 #include "count/checkpoint.hpp"
 #include "ktour/tables.hpp"
-#include "sweep/sweep.hpp"
+#include "sweep/pass/pass.hpp"
 
 namespace ktour {
 

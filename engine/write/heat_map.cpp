@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "run/big_count.hpp"
+#include "runtime/big_count.hpp"
 #include "text/text.hpp"
 #include "write/svg_parts.hpp"
 

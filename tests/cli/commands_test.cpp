@@ -157,9 +157,9 @@ TEST(Commands, TheProgramUsesOnlyThePublicHeaders) {
 }
 
 TEST(Commands, EachFolderOfTheEngineUsesOnlyThoseBelowIt) {
-    const std::vector<std::string> folders{"ktour",  "run",    "problem", "text",   "read",
-                                           "write",  "search", "legacy",  "splice", "sweep",
-                                           "halves", "strip",  "back",    "count",  "table"};
+    const std::vector<std::string> folders{"ktour", "runtime", "problem", "text",   "read",
+                                           "write", "search",  "sweep",   "stored", "legacy",
+                                           "count", "shards",  "tours",   "table"};
     const auto level = [&](const std::string& folder) {
         return std::ranges::find(folders, folder) - folders.begin();
     };

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "ktour/tables.hpp"
-#include "run/write_once.hpp"
+#include "runtime/write_once.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
 

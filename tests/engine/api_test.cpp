@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "ktour/tours.hpp"
-#include "run/arena.hpp"
+#include "runtime/arena.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
 

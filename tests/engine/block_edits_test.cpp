@@ -1,5 +1,5 @@
 // The recursive edits against the definition: unrank, edit the pairing, rank.
-#include "sweep/block_edits.hpp"
+#include "sweep/kernel/block_edits.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "sweep/buffers.hpp"
+#include "sweep/store/buffers.hpp"
 
 #include <gtest/gtest.h>
 

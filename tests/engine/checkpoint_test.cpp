@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "count/checkpoint.hpp"
-#include "run/checkpoint_file.hpp"
+#include "stored/checkpoint_file.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "run/arena.hpp"
+#include "runtime/arena.hpp"
 #include "support/problems.hpp"
 
 namespace ktour::test {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "back/unranking.hpp"
 #include "count/terms.hpp"
 #include "ktour/tours.hpp"
 #include "support/problems.hpp"
+#include "sweep/backward/unranking.hpp"
 
 namespace ktour::test {
 namespace {

@@ -5,12 +5,12 @@
 #include <numeric>
 #include <sstream>
 
-#include "halves/block_join.hpp"
-#include "halves/cut.hpp"
 #include "ktour/shards.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
-#include "sweep/pairings.hpp"
+#include "sweep/halves/block_join.hpp"
+#include "sweep/halves/cut.hpp"
+#include "sweep/kernel/pairings.hpp"
 
 namespace ktour::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/machine.hpp"
+#include "runtime/machine.hpp"
 
 #include <gtest/gtest.h>
 

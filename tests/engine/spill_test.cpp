@@ -4,8 +4,8 @@
 
 #include "support/problems.hpp"
 #include "support/process.hpp"
-#include "sweep/budget.hpp"
-#include "sweep/store.hpp"
+#include "sweep/store/budget.hpp"
+#include "sweep/store/store.hpp"
 
 namespace ktour::test {
 namespace {

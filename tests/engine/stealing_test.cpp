@@ -4,7 +4,7 @@
 #include <latch>
 #include <numeric>
 
-#include "run/arena.hpp"
+#include "runtime/arena.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
 

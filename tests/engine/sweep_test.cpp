@@ -1,11 +1,11 @@
-#include "sweep/sweep.hpp"
+#include "sweep/pass/pass.hpp"
 
 #include <gtest/gtest.h>
 
 #include <thread>
 
 #include "support/problems.hpp"
-#include "sweep/sparse_block.hpp"
+#include "sweep/kernel/sparse_block.hpp"
 
 namespace ktour::test {
 namespace {

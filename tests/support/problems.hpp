@@ -8,9 +8,9 @@
 #include "ktour/events.hpp"
 #include "ktour/system.hpp"
 #include "ktour/text.hpp"
-#include "run/big_count.hpp"
-#include "run/random.hpp"
-#include "run/tuning.hpp"
+#include "runtime/big_count.hpp"
+#include "runtime/random.hpp"
+#include "runtime/tuning.hpp"
 
 namespace ktour::test {
 

@@ -1,0 +1,60 @@
+// Memory straight from the kernel: in huge pages, resident only once touched, and really given
+// back.
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include "runtime/units.hpp"
+
+namespace ktour {
+
+class Mapping {
+public:
+    static constexpr std::size_t huge_page = 2 << 20;
+
+    Mapping() = default;
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping() { shrink(0); }
+
+    /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
+    void grow(std::size_t bytes) {
+        if (try_to_grow(bytes)) return;
+        throw Error("the system refuses " + size_text(static_cast<double>(bytes)) + " of memory");
+    }
+
+    [[nodiscard]] bool try_to_grow(std::size_t bytes) {
+        constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+        // Whole huge pages are placed on their boundaries, and then move without being split.
+        if (bytes >= 32 * huge_page) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
+        void* const start = bytes_.empty()
+                                ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0)
+                                : ::mremap(bytes_.data(), bytes_.size(), bytes, MREMAP_MAYMOVE);
+        if (start == MAP_FAILED) return false;
+        if (bytes >= 2 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
+        bytes_ = {static_cast<std::byte*>(start), bytes};
+        return true;
+    }
+
+    /// Keeps the first `bytes`.
+    void shrink(std::size_t bytes) {
+        const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+        const std::size_t kept = (bytes + page - 1) / page * page;
+        if (kept >= bytes_.size()) return;
+        ::munmap(bytes_.data() + kept, bytes_.size() - kept);
+        bytes_ = bytes_.first(kept);
+    }
+
+    [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
+
+private:
+    std::span<std::byte> bytes_;
+};
+
+}  // namespace ktour

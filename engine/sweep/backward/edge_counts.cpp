@@ -1,0 +1,159 @@
+#include "sweep/backward/edge_counts.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "sweep/backward/completions.hpp"
+
+namespace ktour {
+namespace {
+
+/// The leg that decides each edge.
+std::vector<std::size_t> legs_of_edges(const Rewind& rewind) {
+    std::vector<std::size_t> legs(rewind.graph().edges.size());
+    for (std::size_t leg = 0; leg < rewind.plan().legs().size(); ++leg) {
+        const std::vector<Step>& steps = rewind.plan().legs()[leg]->reached->leg->steps;
+        for (std::size_t step = 0; step < steps.size(); ++step) {
+            for (std::size_t exit = 0; exit < steps[step].exits.size(); ++exit)
+                legs[rewind.edge_of(leg, step, exit)] = leg;
+        }
+    }
+    return legs;
+}
+
+class EdgeCounter {
+public:
+    EdgeCounter(Rewind& rewind, std::map<EdgeId, BigCount>& counts)
+        : rewind_(rewind),
+          memory_(rewind.memory()),
+          counts_(counts),
+          workers_(memory_.arena().threads()) {}
+
+    ~EdgeCounter() {
+        if (after_) after_->clear();
+    }
+
+    void begin(const BigCount& total, Layer& last) {
+        total_ = total;
+        const std::size_t leg = rewind_.plan().legs().size() - 1;
+        after_ = layer_for(leg);
+        const Origins origins(*rewind_.plan().legs()[leg]->reached);
+        ProfileIndex finished;
+        for (const Layer::Part& part : last.parts()) {
+            for_each_block(
+                memory_.store(), part.bin,
+                [&](const BlockHeader& header, auto) { finished.add(header.profile); }, Halt());
+        }
+        for (const Profile profile : finished.profiles()) {
+            for (const std::optional<Origin>& origin : origins.of(profile)) {
+                if (origin) after_->add({origin->profile, Residue(), 1}, std::array{std::byte{1}});
+            }
+        }
+    }
+
+    void cross(std::size_t leg, Layer& before, bool is_last) {
+        const LegPlan& plan = *rewind_.plan().legs()[leg];
+        std::unique_ptr<Layer> earlier = is_last ? nullptr : layer_for(leg - 1);
+        LegBack back(plan, wanted_exits(leg));
+        if (earlier) back.deliver_to(*rewind_.plan().legs()[leg - 1]->reached, *earlier);
+
+        std::vector<std::size_t> parts;
+        std::vector<BinNeeds> needs;
+        std::vector<Bin*> bins;
+        for (std::size_t part = 0; part < before.parts().size(); ++part) {
+            bins.push_back(&after_->parts()[part].bin);
+            if (before.parts()[part].bin.bytes == 0 || bins.back()->bytes == 0) continue;
+            parts.push_back(part);
+            needs.push_back({back.room_for(before.parts()[part], after_->parts()[part]),
+                             before.parts()[part].work});
+        }
+        for (std::size_t part = 0; earlier && part < earlier->parts().size(); ++part)
+            bins.push_back(&earlier->parts()[part].bin);
+        memory_.work_through(needs, bins, [&](std::size_t item, int worker, std::byte* buffer) {
+            workers_[worker].run(back, memory_.store(), before.parts()[parts[item]].bin,
+                                 after_->parts()[parts[item]].bin, buffer, rewind_.halt());
+            return true;
+        });
+        after_->clear();
+        collect(leg);
+        after_ = std::move(earlier);
+    }
+
+private:
+    /// The completions after a leg, in the same parts as the layer before it.
+    [[nodiscard]] std::unique_ptr<Layer> layer_for(std::size_t leg) const {
+        const LegPlan& plan = *rewind_.plan().legs()[leg];
+        return std::make_unique<Layer>(memory_.store(), *plan.reached->from, plan.loads,
+                                       memory_.budget().bins);
+    }
+
+    [[nodiscard]] std::vector<std::vector<bool>> wanted_exits(std::size_t leg) const {
+        std::vector<std::vector<bool>> wanted;
+        for (const Step& step : rewind_.plan().legs()[leg]->reached->leg->steps) {
+            std::vector<bool>& exits = wanted.emplace_back();
+            while (exits.size() < step.exits.size())
+                exits.push_back(
+                    counts_.contains(rewind_.edge_of(leg, wanted.size() - 1, exits.size())));
+        }
+        return wanted;
+    }
+
+    void collect(std::size_t leg) {
+        BigCount all;
+        for (CompletionsWorker& worker : workers_) {
+            const LegSums sums = worker.take_sums();
+            all += sums.all;
+            for (const auto& [exit, count] : sums.through)
+                counts_[rewind_.edge_of(leg, exit.first, exit.second)] += count;
+        }
+        if (all != total_) throw_failed_check();
+    }
+
+    Rewind& rewind_;
+    SweepMemory& memory_;
+    std::map<EdgeId, BigCount>& counts_;
+    std::vector<CompletionsWorker> workers_;
+    BigCount total_;
+    std::unique_ptr<Layer> after_;
+};
+
+}  // namespace
+
+// After a fold, a cycle may be met as its mirror image, so only the sum for an edge and its image
+// is known. They have one count, as the mirror is a symmetry of the whole graph.
+EdgeCounts count_by_edge(Rewind& rewind, const std::vector<std::vector<EdgeId>>& edges) {
+    const std::vector<std::size_t> leg_of = legs_of_edges(rewind);
+    std::map<EdgeId, BigCount> counts;
+    std::vector<std::optional<EdgeId>> chosen;
+    std::size_t first_leg = rewind.plan().legs().size() - 1;
+    for (const std::vector<EdgeId>& alike : edges) {
+        const auto both_decided = [&](EdgeId edge) {
+            return std::min(leg_of[edge], leg_of[rewind.mirrored(edge)]);
+        };
+        chosen.push_back(alike.empty() ? std::nullopt
+                                       : std::optional(std::ranges::max(alike, {}, both_decided)));
+        if (const std::optional<EdgeId> edge = chosen.back()) {
+            counts[*edge] = counts[rewind.mirrored(*edge)] = 0;
+            first_leg = std::min(first_leg, both_decided(*edge));
+        }
+    }
+    EdgeCounts result;
+    EdgeCounter counter(rewind, counts);
+    const auto begin = [&](const SweepResult& all, Layer& last) {
+        result.all = all;
+        counter.begin(all.cycles, last);
+        return all.cycles > 0;
+    };
+    rewind.run(first_leg, begin, [&](std::size_t leg, Layer& before) {
+        counter.cross(leg, before, leg == first_leg);
+    });
+    for (const std::optional<EdgeId>& edge : chosen) {
+        const BigCount twice =
+            edge ? BigCount(counts[*edge] + counts[rewind.mirrored(*edge)]) : BigCount(0);
+        if (twice % 2 != 0) throw_failed_check();
+        result.through.emplace_back(twice / 2);
+    }
+    return result;
+}
+
+}  // namespace ktour

@@ -1,0 +1,135 @@
+#include "sweep/route/profile_set.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace ktour {
+
+SparseRow::SparseRow(std::span<const Lanes> dense) {
+    const std::size_t count = dense.size() - std::ranges::count(dense, Lanes{0});
+    states.reserve(count);
+    lanes.reserve(count);
+    for (std::uint32_t state = 0; state < dense.size(); ++state) {
+        if (dense[state] == 0) continue;
+        states.push_back(state);
+        lanes.push_back(dense[state]);
+    }
+}
+
+void SparseRow::spread(std::span<Lanes> dense) const {
+    std::ranges::fill(dense, 0);
+    for (std::size_t i = 0; i < states.size(); ++i) dense[states[i]] = lanes[i];
+}
+
+std::size_t bytes_of(const Rows& rows) {
+    std::size_t total = 0;
+    for (const SparseRow& row : rows) total += row.bytes();
+    return total;
+}
+
+ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
+                            std::vector<Profile> states) {
+    // Both colours have equally many moves, so chunks with one surplus of light moves have their
+    // states in common. Grouping them keeps the rows short and their words full.
+    const auto key = [&](Profile chunk) {
+        const auto moves = [](Profile part) { return part.ends() + 2 * std::popcount(part.two()); };
+        return std::tuple(chunk.ends(), moves(chunk) - 2 * moves(chunk.within(leg.dark)), chunk);
+    };
+    std::ranges::sort(chunks, {}, key);
+    std::ranges::sort(states, {},
+                      [&](Profile state) { return std::pair(leg.tile_of(state, 0), state); });
+
+    ProfileSet set;
+    set.touched = leg.touched;
+    for (const Profile state : states) set.states.add(state);
+    int ends = 0;
+    for (const Profile chunk : chunks) {
+        while (chunk.ends() != ends && set.chunks.size() % group_size != 0) set.chunks.skip();
+        ends = chunk.ends();
+        set.chunks.add(chunk);
+    }
+    set.rows.resize((set.chunks.size() + group_size - 1) / group_size);
+    return set;
+}
+
+ProfileSet set_of(const Leg& leg, const std::vector<Profile>& profiles) {
+    ProfileIndex chunks;
+    ProfileIndex states;
+    for (const Profile profile : profiles) {
+        chunks.add(profile.within(~leg.touched));
+        states.add(profile.within(leg.touched));
+    }
+    ProfileSet set = make_profile_set(leg, chunks.profiles(), states.profiles());
+    std::vector<std::vector<Lanes>> dense(set.rows.size(), std::vector<Lanes>(states.size()));
+    for (const Profile profile : profiles) {
+        const std::size_t chunk = set.chunks.find(profile.within(~leg.touched));
+        dense[chunk / group_size][set.states.find(profile.within(leg.touched))] |=
+            Lanes{1} << chunk % group_size;
+    }
+    for (std::size_t group = 0; group < dense.size(); ++group)
+        set.rows[group] = SparseRow(dense[group]);
+    return set;
+}
+
+bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile) {
+    const std::uint32_t chunk = set.chunks.find(profile.within(~set.touched));
+    const std::uint32_t state = set.states.find(profile.within(set.touched));
+    if (chunk == ProfileIndex::absent || state == ProfileIndex::absent) return false;
+    const SparseRow& row = rows[chunk / group_size];
+    const auto found = std::ranges::lower_bound(row.states, state);
+    return found != row.states.end() && *found == state &&
+           (row.lanes[found - row.states.begin()] >> chunk % group_size & 1) != 0;
+}
+
+namespace {
+
+/// Calls `visit(profile, lane bit)` for the profiles of one state in one group.
+template <class Visit>
+void for_each_lane(const ProfileSet& set, std::size_t group, std::uint32_t state, Lanes lanes,
+                   const Visit& visit) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        visit(set.chunks[group * group_size + lane] | set.states[state], Lanes{1} << lane);
+    }
+}
+
+}  // namespace
+
+void for_each_profile(const ProfileSet& set, const Rows& rows,
+                      const std::function<void(Profile)>& visit) {
+    for (std::size_t group = 0; group < rows.size(); ++group) {
+        const SparseRow& row = rows[group];
+        for (std::size_t i = 0; i < row.states.size(); ++i) {
+            for_each_lane(set, group, row.states[i], row.lanes[i],
+                          [&](Profile profile, Lanes) { visit(profile); });
+        }
+    }
+}
+
+Rows united(const ProfileSet& set, const Rows& a, const Rows& b) {
+    Rows rows;
+    std::vector<Lanes> dense(set.states.size());
+    for (std::size_t group = 0; group < a.size(); ++group) {
+        a[group].spread(dense);
+        const SparseRow& more = b[group];
+        for (std::size_t i = 0; i < more.states.size(); ++i) dense[more.states[i]] |= more.lanes[i];
+        rows.emplace_back(dense);
+    }
+    return rows;
+}
+
+Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted) {
+    Rows rows = set.rows;
+    for (std::size_t group = 0; group < rows.size(); ++group) {
+        SparseRow& row = rows[group];
+        for (std::size_t i = 0; i < row.states.size(); ++i) {
+            for_each_lane(set, group, row.states[i], row.lanes[i],
+                          [&](Profile profile, Lanes lane) {
+                              if (!wanted(profile)) row.lanes[i] ^= lane;
+                          });
+        }
+    }
+    return rows;
+}
+
+}  // namespace ktour
