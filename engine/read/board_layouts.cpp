@@ -192,7 +192,8 @@ std::optional<CellGrid> as_characters(DrawnSpan rows) {
     const bool has_short_clue =
         std::ranges::any_of(rows,
                             [](const DrawnRow& row) {
-                                return row.words.size() == 1 && row.words[0].text.size() == 1;
+                                const Cells words = words_of(row);
+                                return words.size() == 1 && words[0].size() == 1;
                             }) &&
         std::ranges::all_of(rows, [](const DrawnRow& row) {
             return std::ranges::all_of(words_of(row), [](auto word) {

@@ -61,5 +61,12 @@ TEST(Layouts, ABoardIsReadRightlyOrRefused) {
     }
 }
 
+TEST(Layouts, AFramedColumnOfCluesIsReadAsItIsLogged) {
+    Board board(24, 1);
+    for (int row = 0; row < board.rows(); ++row) board.add_clue({row, 0}, row * 7 % 24 + 1);
+    std::istringstream in(fmt::format("{}\n", fmt::join(board_lines(board), "\n")));
+    EXPECT_TRUE(read_board(in, "in.txt", {}) == board);
+}
+
 }  // namespace
 }  // namespace ktour
