@@ -78,6 +78,14 @@ if(KTOUR_SANITIZE STREQUAL "thread")
   set_source_files_properties(runtime/arena.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
                               COMPILE_DEFINITIONS KTOUR_ANNOTATE_FOR_TSAN)
 endif()
+# A unity build takes a folder at a time, so private names need differ only within a folder.
+set_target_properties(ktour PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(engine_sources ktour SOURCES)
+foreach(source IN LISTS engine_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 set_source_files_properties(${build_info} runtime/arena.cpp problem/automorphisms.cpp
                             table/shortest_recurrence.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -129,7 +129,7 @@ public:
 
     void estimate(double terms, Effort effort, Estimate& whole) override {
         // A plan with more profiles in a layer takes more than a few seconds.
-        constexpr double quick_profiles = 2e7;
+        constexpr double most_quick_profiles = 2e7;
         const SweepLimits limits = sweep_limits(run_);
         const RoughCost& cost = order_.cost;
         SweepEstimate& result = whole.sweep.emplace();
@@ -139,7 +139,8 @@ public:
         const Stopwatch planning;
         try {
             if (too_large_to_plan(cost)) check_rough_cost(cost, limits);
-            if (!obvious_ && (effort == Effort::thorough || cost.peak_profiles < quick_profiles)) {
+            if (!obvious_ &&
+                (effort == Effort::thorough || cost.peak_profiles < most_quick_profiles)) {
                 run_.plan([&] { size = plan_legs({{}, default_memory(), false})->size(); });
                 result.planned = true;
             }
