@@ -12,8 +12,9 @@ add_custom_target(ktour_build_info BYPRODUCTS ${build_info} VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake)
 
 add_library(ktour STATIC ${build_info}
-  runtime/arena.cpp runtime/digest.cpp runtime/file.cpp runtime/machine.cpp runtime/supervisor.cpp
-  runtime/units.cpp runtime/write_once.cpp
+  runtime/arena.cpp runtime/digest.cpp runtime/file.cpp runtime/machine.cpp runtime/memory.cpp
+  runtime/runtime.cpp runtime/scratch.cpp runtime/supervisor.cpp runtime/units.cpp
+  runtime/write_once.cpp
   problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/geometry.cpp
   problem/instance.cpp problem/move_graph.cpp problem/names.cpp problem/narrow_order.cpp
   problem/proofs.cpp problem/square_orders.cpp problem/subgroups.cpp problem/symmetric_tours.cpp

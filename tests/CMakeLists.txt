@@ -35,6 +35,7 @@ ktour_test_program(engine_tests
           engine/ending_table_test.cpp engine/stealing_test.cpp
           engine/progress_test.cpp engine/halves_test.cpp engine/graphs_test.cpp
           engine/tables_test.cpp engine/going_back_test.cpp engine/meaning_test.cpp
+          engine/memory_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
          Graphs Tables GoingBack Meaning)
 

@@ -103,12 +103,6 @@ void hold_more_layers(SweepBudget& budget, std::size_t layers, std::size_t other
     budget.most_stored = budget.usable;
 }
 
-double scratch_space(const std::filesystem::path& folder) {
-    const File probe = open_scratch(folder);
-    std::error_code ignored;
-    return static_cast<double>(std::filesystem::space(folder, ignored).available);
-}
-
 void check_needs(const SweepNeeds& needs, const SweepLimits& limits) {
     const auto memory = static_cast<double>(limits.memory);
     if (needs.least_memory > memory) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "ktour/estimate.hpp"
+#include "runtime/scratch.hpp"
 #include "sweep/route/route.hpp"
 
 namespace ktour {
@@ -36,9 +37,6 @@ struct SweepBudget {
 /// Makes room for so many layers at once, and so many bins beside theirs. All their half-full pages
 /// may waste no more than those of two layers would.
 void hold_more_layers(SweepBudget& budget, std::size_t layers, std::size_t other_bins = 0);
-
-/// The bytes free in a scratch folder. Throws Error if it cannot be written.
-double scratch_space(const std::filesystem::path& folder);
 
 /// Throws OutOfReach, saying what is needed, unless the memory and the scratch space will do.
 void check_needs(const SweepNeeds& needs, const SweepLimits& limits);

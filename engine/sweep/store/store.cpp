@@ -147,13 +147,4 @@ void Store::shrink(Bytes memory, const std::vector<Bin*>& bins) {
     memory_.shrink(capacity_ * page_size_);
 }
 
-std::filesystem::path default_scratch() {
-    const char* const folder = std::getenv("TMPDIR");
-    return folder != nullptr && *folder != '\0' ? folder : "/var/tmp";
-}
-
-File open_scratch(const std::filesystem::path& folder) {
-    return File::nameless(folder, "the scratch file in '" + folder.string() + "'");
-}
-
 }  // namespace ktour

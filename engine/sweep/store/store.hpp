@@ -15,6 +15,7 @@
 #include "runtime/file.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/mapping.hpp"
+#include "runtime/scratch.hpp"
 
 namespace ktour {
 
@@ -78,12 +79,5 @@ private:
     std::uint64_t disk_pages_ = 0;
     std::vector<std::uint64_t> free_disk_;
 };
-
-/// The folder for scratch files when the user names none: $TMPDIR, or else /var/tmp, which unlike
-/// /tmp is seldom kept in memory.
-[[nodiscard]] std::filesystem::path default_scratch();
-
-/// Throws Error if no scratch file can be made there.
-[[nodiscard]] File open_scratch(const std::filesystem::path& folder);
 
 }  // namespace ktour

@@ -1,0 +1,81 @@
+// What all work runs on: the threads, the stop signal and the memory budget.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+
+#include "runtime/arena.hpp"
+#include "runtime/memory.hpp"
+
+namespace ktour {
+
+class Runtime {
+public:
+    /// It takes the options' threads, budget, scratch folder and CPU path, or their defaults.
+    explicit Runtime(const Options& options, const Tuning& switches = {});
+
+    const Tuning tuning;
+    const CpuPath cpu;
+    const std::filesystem::path scratch;
+    Arena arena;
+    Halt halt;
+    Memory memory;
+    /// Planning may say here how far it is, from 0 to 1.
+    std::atomic<double> planned{0};
+
+private:
+    Grant program_{&memory};
+};
+
+/// A private table for each of the threads that take part in some work. Large tables in a small
+/// budget leave threads idle.
+template <class Table>
+class Seats {
+public:
+    explicit Seats(Runtime& runtime) : runtime_(runtime), grant_(&runtime.memory) {}
+
+    /// For tables that grow to `each` bytes. False if the budget has no room even for one.
+    template <class... Arguments>
+    [[nodiscard]] bool fit(Bytes each, const Arguments&... arguments) {
+        if (each <= each_ && !seats_.empty()) return true;
+        each_ = each;
+        grant_.shrink(grant_.bytes());
+        const Bytes share = runtime_.memory.room() / parts_of_room;
+        const Bytes seats = std::clamp<Bytes>(share / (each + 1), 1, runtime_.arena.threads());
+        while (seats_.size() > seats) seats_.pop_back();
+        while (seats_.size() < seats) seats_.push_back({Table(arguments...)});
+        return grant_.try_to_grow(seats * each);
+    }
+
+    [[nodiscard]] std::size_t size() const { return seats_.size(); }
+    [[nodiscard]] Table& operator[](std::size_t seat) { return seats_[seat].table; }
+
+    /// Calls `body(item, table)` for every item below `items`. Throws Halted.
+    template <class Body>
+    void for_each(std::size_t items, const Body& body) {
+        std::atomic<std::size_t> next{0};
+        runtime_.arena.for_each(
+            std::min(items, size()), [&](std::size_t seat, Arena::Context& task) {
+                for (std::size_t item = next++; item < items && !task.has_failed(); item = next++) {
+                    runtime_.halt.check();
+                    body(item, seats_[seat].table);
+                }
+            });
+    }
+
+private:
+    /// Together they take one such part, so that most of the budget is left for the work itself.
+    static constexpr Bytes parts_of_room = 5;
+
+    struct alignas(128) Seat {
+        Table table;
+    };
+
+    Runtime& runtime_;
+    Grant grant_;
+    Bytes each_ = 0;
+    std::vector<Seat> seats_;
+};
+
+}  // namespace ktour
