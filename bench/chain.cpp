@@ -10,7 +10,7 @@
 
 #include <span>
 
-#include "count/run.hpp"
+#include "count/count.hpp"
 #include "ktour/boards.hpp"
 
 int main(int argc, char** argv) try {

@@ -1,7 +1,7 @@
 // The hot loops, each alone and on one thread.
 #include <benchmark/benchmark.h>
 
-#include "count/run.hpp"
+#include "count/count.hpp"
 #include "sweep/kernel/block_edits.hpp"
 #include "write/tour_writer.hpp"
 

@@ -81,7 +81,7 @@ std::vector<OwnNames> own_names(const Arguments& arguments) {
         names.push_back(
             {role, real_path(given.parent_path()), given.filename().string() + ".", {base}});
         if (arguments.command() == Command::table)
-            names.back().rests = {"+([0-9])x+([0-9])?(.ktour-new|.*.base*)"};
+            names.back().rests = {"+([0-9])x+([0-9])?(.*.base*)"};
     }
     if (const auto folder = arguments.text("base-dir"))
         names.push_back({"a file of --base-dir",

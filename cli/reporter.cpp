@@ -12,15 +12,6 @@
 namespace ktour::cli {
 namespace {
 
-/// "12.3M".
-std::string short_number(double value) {
-    constexpr std::string_view units = "kMGT";
-    if (value < 1000) return fmt::format("{:.0f}", value);
-    if (value >= 1e15) return fmt::format("{:.2e}", value);
-    const int power = static_cast<int>(std::log10(value)) / 3;
-    return fmt::format("{:.1f}{}", value / std::pow(1000, power), units[power - 1]);
-}
-
 enum class Length { full, brief };
 
 std::string figures(const Status& status, Length length) {
@@ -38,7 +29,7 @@ std::string figures(const Status& status, Length length) {
     std::string work = fmt::format("{}/{} {}", status.done, status.total,
                                    status.phase == Status::Phase::slicing      ? "slices"
                                    : status.phase == Status::Phase::tabulating ? "boards"
-                                                                               : "legs");
+                                                                               : "squares");
     if (status.phase == Status::Phase::searching) {
         work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, status.total,
                            brief ? short_number(status.tours.get_d()) : grouped(status.tours),
@@ -49,20 +40,6 @@ std::string figures(const Status& status, Length length) {
 }
 
 }  // namespace
-
-std::string grouped(const BigCount& number) {
-    const std::string digits = number.get_str();
-    std::string text;
-    for (std::size_t i = 0; i < digits.size(); ++i) {
-        if (i > 0 && (digits.size() - i) % 3 == 0) text += ',';
-        text += digits[i];
-    }
-    return text;
-}
-
-std::string counted(const BigCount& number, std::string_view thing) {
-    return fmt::format("{} {}{}", grouped(number), thing, number == 1 ? "" : "s");
-}
 
 std::string status_line(const Status& status) { return figures(status, Length::full); }
 
@@ -128,47 +105,7 @@ void Reporter::term_begins(std::size_t index, std::size_t terms, const std::stri
     say(fmt::format("Term {} of {}: {}", index + 1, terms, label));
 }
 
-void Reporter::search_begins(const SearchSetup& setup) {
-    worked_ = true;
-    std::string line = fmt::format(
-        "{}: {}, split depth {}, {}", setup.method == Method::naive ? "Naive search" : "Search",
-        counted(setup.threads, "thread"), setup.split_depth, counted(setup.tasks, "task"));
-    if (setup.table > 0) {
-        line += "; the table of endings may grow to " + size_text(static_cast<double>(setup.table));
-    }
-    say(line);
-    if (setup.task_depth < setup.split_depth) {
-        say(
-            fmt::format("The tasks are the nodes at depth {}, as a deeper list would be too long; "
-                        "idle threads steal below that",
-                        setup.task_depth));
-    }
-}
-
-void Reporter::sweep_begins(const SweepSetup& setup) {
-    worked_ = true;
-    say(fmt::format("Sweep: {}, {}, {} counters; about {} of memory, within a budget of {}",
-                    counted(setup.threads, "thread"), counted(setup.legs, "leg"),
-                    short_number(setup.counters), size_text(setup.memory),
-                    size_text(setup.budget)));
-    if (setup.scratch > 0) {
-        say(fmt::format("Layers will spill: about {} of scratch space in '{}'",
-                        size_text(setup.scratch), setup.scratch_folder.string()));
-    }
-}
-
-void Reporter::halves_begin(const HalvesSetup& setup) {
-    worked_ = true;
-    std::string squares;
-    for (const Square square : setup.sliced_on)
-        squares += " " + square_name(square, problem_.board);
-    say(fmt::format("Halves: {}, a cut of {}, {}{}{}; a budget of {}",
-                    counted(setup.threads, "thread"), setup.cut,
-                    setup.slices == setup.all_slices ? "" : fmt::format("{} of ", setup.slices),
-                    counted(setup.all_slices, "slice"), squares.empty() ? "" : " on" + squares,
-                    size_text(setup.budget)));
-    if (setup.base_is_stored) say("The base, from which the slices start, is read from its file");
-}
+void Reporter::noted(const std::string& message) { say(message); }
 
 void Reporter::slice_done(const SliceCount& slice, bool rechecked) {
     const std::string line =
@@ -188,6 +125,8 @@ void Reporter::board_done(const TableEntry& entry, Seconds took) {
 
 void Reporter::progress(const Status& status) {
     last_status_ = status;
+    worked_ = worked_ || (status.phase != Status::Phase::planning &&
+                          status.phase != Status::Phase::tabulating);
     show_progress(
         status.phase == Status::Phase::planning ? status.planned : status.progress.fraction,
         [&](bool brief) { return figures(status, brief ? Length::brief : Length::full); });

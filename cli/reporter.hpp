@@ -5,6 +5,7 @@
 
 #include "ktour/events.hpp"
 #include "ktour/system.hpp"
+#include "ktour/text.hpp"
 #include "log.hpp"
 
 namespace ktour::cli {
@@ -36,9 +37,7 @@ public:
     void warned(const std::string& message) override;
     void resumed(Seconds earlier, bool finished) override;
     void term_begins(std::size_t index, std::size_t terms, const std::string& label) override;
-    void search_begins(const SearchSetup& setup) override;
-    void sweep_begins(const SweepSetup& setup) override;
-    void halves_begin(const HalvesSetup& setup) override;
+    void noted(const std::string& message) override;
     void slice_done(const SliceCount& slice, bool rechecked) override;
     void board_done(const TableEntry& entry, Seconds took) override;
     void progress(const Status& status) override;
@@ -68,10 +67,6 @@ private:
     Seconds last_bar_{0};
 };
 
-/// "779,938,932".
-[[nodiscard]] std::string grouped(const BigCount& number);
-/// "1 thread", "2 threads".
-[[nodiscard]] std::string counted(const BigCount& number, std::string_view thing);
 /// Such as "42.1% | 310/736 tasks | ...".
 [[nodiscard]] std::string status_line(const Status& status);
 

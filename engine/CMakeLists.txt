@@ -15,10 +15,10 @@ add_library(ktour STATIC ${build_info}
   runtime/arena.cpp runtime/digest.cpp runtime/file.cpp runtime/machine.cpp runtime/memory.cpp
   runtime/runtime.cpp runtime/scratch.cpp runtime/supervisor.cpp runtime/units.cpp
   runtime/write_once.cpp
-  problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/geometry.cpp
-  problem/instance.cpp problem/move_graph.cpp problem/names.cpp problem/narrow_order.cpp
-  problem/proofs.cpp problem/square_orders.cpp problem/subgroups.cpp problem/symmetric_tours.cpp
-  problem/symmetries.cpp
+  problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/describe.cpp
+  problem/geometry.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
+  problem/narrow_order.cpp problem/proofs.cpp problem/square_orders.cpp problem/subgroups.cpp
+  problem/symmetric_tours.cpp problem/symmetries.cpp
   text/notation.cpp text/text.cpp
   read/board_layouts.cpp read/board_reader.cpp read/board_rows.cpp read/edge_list.cpp
   read/graph_builder.cpp read/graph_keywords.cpp read/graph_layouts.cpp read/graph_reader.cpp
@@ -32,27 +32,33 @@ add_library(ktour STATIC ${build_info}
   search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
-  sweep/halves/base.cpp sweep/halves/base_maker.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp
-  sweep/halves/fitting.cpp sweep/halves/half_order.cpp sweep/halves/halves.cpp sweep/halves/join.cpp
-  sweep/halves/slices.cpp
+  sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp
+  sweep/halves/halves_needs.cpp sweep/halves/join.cpp sweep/halves/slices.cpp
   sweep/kernel/pairings.cpp
-  sweep/pass/bin_runner.cpp sweep/pass/pass.cpp
-  sweep/route/leg_table.cpp sweep/route/legs.cpp sweep/route/order.cpp
-  sweep/route/profile_passes.cpp sweep/route/profile_set.cpp sweep/route/route.cpp
-  sweep/store/budget.cpp sweep/store/buffers.cpp sweep/store/layer.cpp sweep/store/memory.cpp
-  sweep/store/store.cpp sweep/store/stored_blocks.cpp
-  sweep/strip/strip_sweep.cpp
-  stored/checkpoint_file.cpp stored/json_values.cpp
-  count/answer.cpp count/breakdown.cpp count/checkpoint.cpp count/count.cpp count/describe.cpp
-  count/estimate.cpp count/halves_estimate.cpp count/halves_method.cpp count/json.cpp
-  count/methods.cpp count/plan.cpp count/problem_json.cpp count/progress.cpp count/run.cpp
-  count/search_estimate.cpp count/search_json.cpp count/search_method.cpp count/search_tasks.cpp
-  count/sweep_method.cpp count/terms.cpp count/trial.cpp
+  sweep/pass/crossing.cpp sweep/pass/fitting.cpp sweep/pass/pass.cpp sweep/pass/position.cpp
+  sweep/pass/source.cpp
+  sweep/route/leg_table.cpp sweep/route/legs.cpp sweep/route/order.cpp sweep/route/profile_set.cpp
+  sweep/route/pruning.cpp sweep/route/reaching.cpp sweep/route/route.cpp sweep/route/share.cpp
+  sweep/store/bin.cpp sweep/store/blocks.cpp sweep/store/layer.cpp sweep/store/needs.cpp
+  sweep/store/page_pool.cpp sweep/store/store.cpp sweep/store/workspace.cpp
+  sweep/strip/strip_layout.cpp sweep/strip/strip_sweep.cpp
+  stored/archive.cpp stored/checkpoint.cpp stored/checkpoint_file.cpp stored/division.cpp
+  stored/json_values.cpp stored/position_json.cpp stored/problem_json.cpp stored/saved.cpp
+  loop/options.cpp loop/progress.cpp loop/run.cpp
+  terms/answer.cpp terms/terms.cpp
+  methods/base_maker.cpp methods/costs.cpp methods/halves.cpp methods/methods.cpp
+  methods/search_count.cpp methods/search_json.cpp methods/search_method.cpp methods/slice_list.cpp
+  methods/slice_work.cpp methods/slicing_options.cpp methods/sweeping.cpp methods/way_back.cpp
+  methods/whole_sweep.cpp
+  count/choice.cpp count/count.cpp count/plan.cpp count/record.cpp count/report_json.cpp
   shards/merge.cpp shards/shard_record.cpp
+  estimate/estimate.cpp estimate/estimator.cpp estimate/halves_estimate.cpp
+  estimate/search_estimate.cpp estimate/sweep_estimate.cpp
   tours/listing.cpp tours/one_tour.cpp tours/sample.cpp
-  table/family.cpp table/recurrence.cpp table/shortest_recurrence.cpp table/strip_count.cpp
-  table/table.cpp table/table_store.cpp
-  legacy/numbering_1.cpp)
+  table/family.cpp table/record.cpp table/recurrence.cpp table/series_count.cpp
+  table/shortest_recurrence.cpp table/strip_count.cpp table/table.cpp
+  released/base_1.cpp released/checkpoints.cpp released/count_checkpoint.cpp released/envelope.cpp
+  released/numbering_1.cpp)
 add_library(ktour::ktour ALIAS ktour)
 add_dependencies(ktour ktour_build_info)
 ktour_compiler_settings(ktour)

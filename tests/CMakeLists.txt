@@ -31,17 +31,17 @@ ktour_test_program(engine_tests
   SOURCES engine/agreement_test.cpp engine/api_test.cpp engine/checkpoint_test.cpp
           engine/listing_test.cpp engine/published_test.cpp engine/search_test.cpp
           engine/shard_test.cpp engine/block_edits_test.cpp engine/machine_test.cpp
-          engine/spill_test.cpp engine/sweep_test.cpp engine/buffers_test.cpp
+          engine/spill_test.cpp engine/sweep_test.cpp engine/store_test.cpp
           engine/ending_table_test.cpp engine/stealing_test.cpp
           engine/progress_test.cpp engine/halves_test.cpp engine/graphs_test.cpp
           engine/tables_test.cpp engine/going_back_test.cpp engine/meaning_test.cpp
-          engine/memory_test.cpp
+          engine/memory_test.cpp engine/resume_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
-         Graphs Tables GoingBack Meaning)
+         Graphs Tables GoingBack Meaning Resume)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/families_test.cpp cli/input_test.cpp cli/interruption_test.cpp
-          cli/answers_test.cpp cli/saved_work_test.cpp
+          cli/answers_test.cpp cli/saved_work_test.cpp cli/imports_test.cpp
   SUITES Interruption SavedWork)
 add_dependencies(cli_tests ktour_cli)
 

@@ -46,6 +46,7 @@ CycleGraph tour_graph(const Instance& instance) {
     CycleGraph graph{.vertex_of = std::vector<Vertex>(moves.size()), .size = moves.size()};
     std::iota(graph.vertex_of.begin(), graph.vertex_of.end(), 0);
     graph.is_board = true;
+    graph.edges.reserve(moves.link_count() + (instance.shape == Shape::cycles ? 0 : moves.size()));
     for (const Link& link : moves.links())
         graph.edges.push_back({link.first, link.second, false, link});
     std::vector<Link> required = moves.required();

@@ -119,11 +119,11 @@ Convention convention_in_effect(const Problem& problem) {
     return cycles ? Convention::undirected : Convention::directed;
 }
 
-Instance make_instance(const Problem& problem) {
+Instance make_instance(const Problem& problem, Runtime* runtime) {
     check_piece(piece_in_effect(problem));
     if (problem.breakdown == Breakdown::by_start) check_by_start(problem);
     if (problem.breakdown == Breakdown::by_move) check_by_move(problem);
-    return make_instance(problem, std::make_shared<const MoveGraph>(problem));
+    return make_instance(problem, std::make_shared<const MoveGraph>(problem, runtime));
 }
 
 std::optional<Problem> clues_as_moves(const Problem& problem, const Instance& instance) {

@@ -59,8 +59,9 @@ struct Instance {
     [[nodiscard]] bool is_kept_by(const Symmetry& symmetry) const;
 };
 
-/// Throws Error when the problem contradicts itself or names a square that is not there.
-[[nodiscard]] Instance make_instance(const Problem& problem);
+/// Throws Error when the problem contradicts itself or names a square that is not there. With a
+/// runtime, which must outlive it, it keeps to the budget, and throws OutOfReach and Halted.
+[[nodiscard]] Instance make_instance(const Problem& problem, Runtime* runtime = nullptr);
 
 /// The same count with no clues, if those only fix runs of moves from the ends.
 [[nodiscard]] std::optional<Problem> clues_as_moves(const Problem& problem,

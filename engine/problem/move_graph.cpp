@@ -11,9 +11,14 @@
 
 namespace ktour {
 
-MoveGraph::MoveGraph(const Problem& problem)
-    : cols_(problem.board.cols()),
+MoveGraph::MoveGraph(const Problem& problem, Runtime* runtime)
+    : runtime_(runtime),
+      grant_(runtime != nullptr ? &runtime->memory : nullptr),
+      cols_(problem.board.cols()),
       is_plain_(is_flat(problem.board) && single_leap(piece_in_effect(problem))) {
+    // A square has a place, a number, a first move and a colour, in lists that grow by doubling.
+    constexpr Bytes per_square = 2 * (sizeof(Square) + sizeof(std::size_t)) + 2 * sizeof(SquareId);
+    take(per_square * problem.board.rows() * problem.board.cols());
     number_squares(problem.board);
     const Symmetry wanted = wanted_symmetry(problem);
     required_ = given_links(problem, problem.required, wanted);
@@ -21,6 +26,11 @@ MoveGraph::MoveGraph(const Problem& problem)
     connect(problem);
     paint();
     find_symmetries(problem, wanted);
+}
+
+void MoveGraph::take(Bytes bytes) {
+    if (runtime_ != nullptr && runtime_->spend_on_setup(bytes / sizeof(SquareId)))
+        grant_.grow(bytes, "the board's graph of moves");
 }
 
 std::vector<Square> MoveGraph::places_of(std::span<const SquareId> squares) const {
@@ -32,6 +42,7 @@ std::vector<Square> MoveGraph::places_of(std::span<const SquareId> squares) cons
 
 std::vector<Link> MoveGraph::links() const {
     std::vector<Link> links;
+    links.reserve(link_count());
     for (SquareId square = 0; square < size(); ++square) {
         for (const SquareId to : moves(square)) {
             if (square < to) links.emplace_back(square, to);
@@ -134,6 +145,7 @@ void MoveGraph::connect(const Problem& problem) {
         std::sort(first, targets_.end());
         targets_.erase(std::unique(first, targets_.end()), targets_.end());
         first_move_.push_back(targets_.size());
+        take(2 * sizeof(SquareId) * moves(square).size());
         most_moves_ = std::max(most_moves_, moves(square).size());
         if (targets_.size() / 2 > Board::max_moves)
             throw Error(fmt::format("the board has more than {} moves", Board::max_moves));

@@ -7,11 +7,15 @@
 #include <vector>
 
 #include "problem/geometry.hpp"
+#include "runtime/runtime.hpp"
 
 namespace ktour {
 
 /// A square's number in its graph. Holes have none.
 using SquareId = std::int32_t;
+
+/// A square's number on its board, along the rows from 0, holes included.
+using Cell = std::int32_t;
 
 /// A move by its squares' numbers.
 using Link = std::pair<SquareId, SquareId>;
@@ -41,7 +45,8 @@ enum class Colour : std::uint8_t { light, dark };
 class MoveGraph {
 public:
     /// Throws Error for a given move that is none, and for a symmetry that the board lacks.
-    explicit MoveGraph(const Problem& problem);
+    /// `runtime` is as for `make_instance`.
+    explicit MoveGraph(const Problem& problem, Runtime* runtime = nullptr);
 
     [[nodiscard]] SquareId size() const { return static_cast<SquareId>(places_.size()); }
     [[nodiscard]] Square place(SquareId square) const { return places_[square]; }
@@ -49,12 +54,17 @@ public:
     /// The number of a square that is on the board and no hole.
     [[nodiscard]] SquareId id(Square square) const { return ids_[square.row * cols_ + square.col]; }
 
+    [[nodiscard]] Cell cell(SquareId square) const {
+        return places_[square].row * cols_ + places_[square].col;
+    }
+
     /// The squares one move away, in ascending order. Forbidden moves are left out.
     [[nodiscard]] std::span<const SquareId> moves(SquareId square) const {
         return {targets_.data() + first_move_[square], targets_.data() + first_move_[square + 1]};
     }
     /// Each of those moves once, in ascending order.
     [[nodiscard]] std::vector<Link> links() const;
+    [[nodiscard]] std::size_t link_count() const { return targets_.size() / 2; }
     [[nodiscard]] bool adjacent(SquareId a, SquareId b) const;
     /// The same, but a forbidden move counts too.
     [[nodiscard]] bool is_move(SquareId a, SquareId b) const;
@@ -100,6 +110,8 @@ public:
     }
 
 private:
+    /// Books so much more memory, and the work of filling it.
+    void take(Bytes bytes);
     void number_squares(const Board& board);
     [[nodiscard]] std::vector<Link> given_links(const Problem& problem,
                                                 const std::vector<Move>& moves,
@@ -116,6 +128,8 @@ private:
     [[nodiscard]] Symmetry wanted_symmetry(const Problem& problem) const;
     void find_symmetries(const Problem& problem, const Symmetry& wanted);
 
+    Runtime* runtime_;
+    Grant grant_;
     int cols_;
     bool is_plain_;
     Square corner_;

@@ -93,6 +93,7 @@ void MoveGraph::find_symmetries(const Problem& problem, const Symmetry& wanted) 
         if (images.empty() || !keeps(required_) || !keeps(forbidden_) ||
             !known.insert(images).second)
             return false;
+        take(2 * sizeof(SquareId) * images.size());
         symmetries_.push_back(std::move(images));
         return true;
     };

@@ -58,9 +58,9 @@ public:
                 continue;
             }
             report_puzzle();
-            std::optional<std::string> json = rows_.take_json();
-            if (!json || stopped_) break;
-            read_json_tours(std::move(*json), lines_, options_.board,
+            std::optional<std::string> text = rows_.take_json();
+            if (!text || stopped_) break;
+            read_json_tours(std::move(*text), lines_, options_.board,
                             [this](const SquareList& tour) { return report(judge_(tour)); });
         }
         if (!found_) lines_.fail(fmt::format("no tour found: {}", known_layouts()));

@@ -47,6 +47,7 @@ struct Arena::State {
         WorkerLoad load;
         Seconds longest_chain{0};
         std::exception_ptr error;
+        bool was_halted = false;
     };
 
     State(int threads, Sharing when) : arena(threads), sharing(when), workers(threads) {}
@@ -92,8 +93,13 @@ struct Arena::Group {
         Context context(*this, worker, waiting->chain);
         try {
             if (!failed) waiting->task(context);
+        } catch (const Halted&) {
+            mine.error = std::current_exception();
+            mine.was_halted = true;
+            failed = true;
         } catch (...) {
             mine.error = std::current_exception();
+            mine.was_halted = false;
             failed = true;
         }
         const Seconds chain = context.chain();
@@ -146,7 +152,9 @@ void Arena::for_each(std::size_t items, const Body& body, const Halt& halt) {
     std::exception_ptr error;
     for (State::Worker& worker : state_->workers) {
         longest = std::max(longest, std::exchange(worker.longest_chain, {}));
-        if (worker.error) error = std::exchange(worker.error, nullptr);
+        // A halt must not hide a failure, after which nothing may be saved.
+        if (worker.error && (!error || !worker.was_halted)) error = worker.error;
+        worker.error = nullptr;
     }
     state_->longest_chain += longest;
     if (error) std::rethrow_exception(error);

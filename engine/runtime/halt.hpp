@@ -2,11 +2,12 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 
 namespace ktour {
 
-/// Unwinds planning, which has nothing to hand back. It never leaves the library.
+/// Unwinds work that has been asked to stop. It never leaves the library.
 class Halted : public std::exception {};
 
 /// A request that workers can poll cheaply.
@@ -17,10 +18,19 @@ public:
     explicit Halt(const Halt* parent) : parent_(parent) {}
 
     [[nodiscard]] bool requested() const {
+        if (has_fuse_ && fuse_.fetch_sub(1, std::memory_order_relaxed) <= 0) flag_ = true;
         return flag_.load(std::memory_order_relaxed) ||
                (parent_ != nullptr && parent_->requested());
     }
     void request() { flag_.store(true, std::memory_order_relaxed); }
+
+    /// For tests, before any work: it requests itself once it has been asked so many times.
+    void light_fuse(std::int64_t polls) {
+        has_fuse_ = true;
+        fuse_ = polls;
+    }
+    /// Takes back its own request, but not its parent's.
+    void withdraw() { flag_.store(false, std::memory_order_relaxed); }
 
     /// Throws Halted if it is requested.
     void check() const {
@@ -29,7 +39,9 @@ public:
 
 private:
     const Halt* parent_ = nullptr;
-    std::atomic<bool> flag_{false};
+    mutable std::atomic<bool> flag_{false};
+    bool has_fuse_ = false;
+    mutable std::atomic<std::int64_t> fuse_{0};
 };
 
 }  // namespace ktour

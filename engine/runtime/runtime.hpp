@@ -18,14 +18,25 @@ public:
     const Tuning tuning;
     const CpuPath cpu;
     const std::filesystem::path scratch;
+    Memory memory;
     Arena arena;
     Halt halt;
-    Memory memory;
     /// Planning may say here how far it is, from 0 to 1.
     std::atomic<double> planned{0};
 
+    /// Setting up says here how many squares or moves it has gone over. While they are few in all,
+    /// this returns false: their memory is a part of the program's, and no halt is heeded. A small
+    /// problem is thus checked, and its stored result given, however early the stop. Throws Halted.
+    bool spend_on_setup(std::size_t work) {
+        constexpr std::size_t small_setup = 500'000;
+        if ((setup_ += work) <= small_setup) return false;
+        halt.check();
+        return true;
+    }
+
 private:
     Grant program_{&memory};
+    std::atomic<std::size_t> setup_{0};
 };
 
 /// A private table for each of the threads that take part in some work. Large tables in a small
@@ -45,13 +56,21 @@ public:
         const Bytes seats = std::clamp<Bytes>(share / (each + 1), 1, runtime_.arena.threads());
         while (seats_.size() > seats) seats_.pop_back();
         while (seats_.size() < seats) seats_.push_back({Table(arguments...)});
-        return grant_.try_to_grow(seats * each);
+        if (grant_.try_to_grow(seats * each)) return true;
+        seats_.clear();
+        return false;
+    }
+
+    /// The same, but it throws OutOfReach.
+    template <class... Arguments>
+    void insist_on(Bytes each, const Arguments&... arguments) {
+        if (!fit(each, arguments...)) grant_.grow(each, "a thread's tables");
     }
 
     [[nodiscard]] std::size_t size() const { return seats_.size(); }
     [[nodiscard]] Table& operator[](std::size_t seat) { return seats_[seat].table; }
 
-    /// Calls `body(item, table)` for every item below `items`. Throws Halted.
+    /// Calls `body(item, seat)` for every item below `items`. Throws Halted.
     template <class Body>
     void for_each(std::size_t items, const Body& body) {
         std::atomic<std::size_t> next{0};
@@ -59,7 +78,7 @@ public:
             std::min(items, size()), [&](std::size_t seat, Arena::Context& task) {
                 for (std::size_t item = next++; item < items && !task.has_failed(); item = next++) {
                     runtime_.halt.check();
-                    body(item, seats_[seat].table);
+                    body(item, seat);
                 }
             });
     }

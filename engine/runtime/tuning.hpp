@@ -2,6 +2,9 @@
 // happens only on large ones, and benchmarks to measure.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 namespace ktour {
 
 /// When a running task gives work away.
@@ -17,6 +20,8 @@ struct Tuning {
     int nodes_per_poll = 1024;
     /// A search halts its run at its first poll.
     bool halt_at_first_poll = false;
+    /// Any run halts once its work has looked for a halt so many times.
+    std::optional<std::int64_t> polls_until_halt{};
     /// False makes a search walk every ending afresh.
     bool remember_endings = true;
     /// A sweep treats small chunks as it does large ones.

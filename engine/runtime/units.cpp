@@ -33,4 +33,26 @@ std::string time_text(double seconds) {
     return fmt::format("{}h {:02}m", whole / 3600, whole / 60 % 60);
 }
 
+std::string grouped(const BigCount& number) {
+    const std::string digits = number.get_str();
+    std::string text;
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        if (i > 0 && (digits.size() - i) % 3 == 0) text += ',';
+        text += digits[i];
+    }
+    return text;
+}
+
+std::string counted(const BigCount& number, std::string_view thing) {
+    return fmt::format("{} {}{}", grouped(number), thing, number == 1 ? "" : "s");
+}
+
+std::string short_number(double value) {
+    constexpr std::string_view units = "kMGT";
+    if (value < 1000) return fmt::format("{:.0f}", value);
+    if (value >= 1e15) return fmt::format("{:.2e}", value);
+    const int power = static_cast<int>(std::log10(value)) / 3;
+    return fmt::format("{:.1f}{}", value / std::pow(1000, power), units[power - 1]);
+}
+
 }  // namespace ktour

@@ -40,12 +40,11 @@ public:
         std::vector<Squares> domains;
     };
 
-    /// Numbering 1 measures distances on the empty board.
-    ClueRules(const Instance& instance, Numbering numbering)
+    ClueRules(const Instance& instance, ClueDistances distances)
         : moves_(*instance.graph),
           instance_(instance),
           closed_(instance.closure == Closure::closed),
-          follows_paths_(numbering != Numbering::first),
+          follows_paths_(distances == ClueDistances::along_free_squares),
           spread_(moves_),
           walks_(static_cast<std::size_t>(moves_.size) * (longest_walk + 1)) {
         for (SquareId square = 0; square < moves_.size; ++square) {

@@ -77,7 +77,7 @@ bool has_endings(const Instance& instance, TreeKind kind) {
 }
 
 std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
-                                std::vector<RootCase> roots, CpuPath cpu, Numbering numbering) {
+                                std::vector<RootCase> roots, CpuPath cpu, ClueDistances distances) {
     constexpr int widest = max_search_squares / 64;
     const int words = (instance.graph->size() + 63) / 64;
     const auto make = [&]<class Rules, class CursorType = RuleCursor<Rules>>(auto... more) {
@@ -89,9 +89,9 @@ std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
         return make.operator()<NaiveRules<widest>>();
     }
     if (instance.shape == Shape::numberings) {
-        if (words == 1) return make.operator()<ClueRules<1>>(numbering);
-        if (words <= 4) return make.operator()<ClueRules<4>>(numbering);
-        return make.operator()<ClueRules<widest>>(numbering);
+        if (words == 1) return make.operator()<ClueRules<1>>(distances);
+        if (words <= 4) return make.operator()<ClueRules<4>>(distances);
+        return make.operator()<ClueRules<widest>>(distances);
     }
     if (!suits_fragment_rules(instance)) {
         // The hub is a vertex too.

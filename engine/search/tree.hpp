@@ -60,6 +60,9 @@ enum class TreeKind {
     naive,   ///< every path from every start
 };
 
+/// How the rules for clues measure how far a step can be from a known one.
+enum class ClueDistances { along_free_squares, on_the_empty_board };
+
 class Tree {
 public:
     virtual ~Tree() = default;
@@ -88,9 +91,8 @@ void check_searchable(const Instance& instance);
 [[nodiscard]] bool has_endings(const Instance& instance, TreeKind kind);
 
 /// The board must be searchable.
-[[nodiscard]] std::unique_ptr<Tree> make_tree(const Instance& instance, TreeKind kind,
-                                              std::vector<RootCase> roots,
-                                              CpuPath cpu = CpuPath::portable,
-                                              Numbering numbering = Numbering::latest);
+[[nodiscard]] std::unique_ptr<Tree> make_tree(
+    const Instance& instance, TreeKind kind, std::vector<RootCase> roots,
+    CpuPath cpu = CpuPath::portable, ClueDistances distances = ClueDistances::along_free_squares);
 
 }  // namespace ktour

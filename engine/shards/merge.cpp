@@ -5,11 +5,11 @@
 #include <climits>
 #include <map>
 
-#include "count/describe.hpp"
-#include "count/json.hpp"
-#include "count/terms.hpp"
+#include "count/report_json.hpp"
 #include "ktour/shards.hpp"
 #include "ktour/system.hpp"
+#include "ktour/text.hpp"
+#include "terms/terms.hpp"
 
 namespace ktour {
 namespace {
@@ -38,7 +38,9 @@ std::optional<std::string> fault_of(const ShardRecord& record, const ShardRecord
     if (record.method != model.method) {
         return fmt::format("is by another method than {}: {}", model.origin, name(record.method));
     }
-    if (record.split != model.split || record.terms.size() != model.terms.size()) {
+    // A whole count is the same however it was divided.
+    if ((record.split != model.split && model.shard.count > 1) ||
+        record.terms.size() != model.terms.size()) {
         return fmt::format(
             "has another split than {}, as from another split depth or other squares to slice on",
             model.origin);
@@ -84,9 +86,9 @@ Merged merge(const std::vector<ShardRecord>& records) {
         if (!parts.contains(index)) merged.missing.push_back(index);
     }
     if (merged.faults.empty() && merged.missing.empty()) {
-        merged.answer =
-            Terms(model.problem, make_instance(model.problem), model.method, model.numbering)
-                .combine(sums);
+        merged.answer = Terms(model.problem, make_instance(model.problem), model.method,
+                              division_of(model.numbering))
+                            .combine(sums);
     }
     return merged;
 }

@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <sstream>
 
-#include "count/json.hpp"
-#include "count/terms.hpp"
+#include "count/report_json.hpp"
 #include "ktour/shards.hpp"
+#include "methods/method.hpp"
 #include "read/line_reader.hpp"
 #include "runtime/digest.hpp"
+#include "terms/terms.hpp"
 
 namespace ktour {
 namespace {
@@ -102,11 +103,12 @@ std::string shard_record_text(const Problem& problem, const Report& report) {
     json["numbering"] = static_cast<int>(report.numbering);
     json["shard"] = to_json(report.shard);
     if (report.outcome == Outcome::complete) {
-        const Terms terms(problem, make_instance(problem), report.method, report.numbering);
+        const Terms terms(problem, make_instance(problem), report.method,
+                          division_of(report.numbering));
         Digest split;
         std::vector<BigCount> values;
         for (const TermResult& term : report.terms) {
-            split.add_number(term.fingerprint);
+            split.add_number(term.division);
             values.push_back(term.value);
             json["terms"].push_back(term.value.get_str());
         }

@@ -16,7 +16,7 @@ BigCount count_from(const Json& json) {
 }
 
 std::uint64_t number_from(const Json& json, std::uint64_t most) {
-    if (!json.is_number_unsigned() || json.get<std::uint64_t>() > most) {
+    if (!json.is_number_integer() || json < 0 || json.get<std::uint64_t>() > most) {
         throw Error("a number in it is out of range");
     }
     return json.get<std::uint64_t>();

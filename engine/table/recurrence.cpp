@@ -5,8 +5,8 @@
 
 #include "ktour/events.hpp"
 #include "ktour/tables.hpp"
-#include "runtime/supervisor.hpp"
 #include "table/shortest_recurrence.hpp"
+#include "table/table.hpp"
 
 namespace ktour {
 
@@ -23,38 +23,40 @@ RecurrenceResult find_recurrence(const Sequence& sequence, const Options& option
         throw Error(fmt::format("the step must be from 1 to {}", longest));
     const int first = ((rows_grow ? board.rows() : board.cols()) + step - 1) / step * step;
 
-    Supervisor supervisor(options.stop, options.time_limit);
+    Run run(options);
     RecurrenceFinder finder;
     std::optional<LinearRule> rule;
     std::size_t seen = 0;
-    const auto take = [&](const TableEntry& entry) {
-        if (!entry.count)
-            throw OutOfReach(
-                fmt::format("{}x{}: {}", entry.size.rows, entry.size.cols, entry.refusal));
-        if (seen++ < finder.terms()) return true;
-        finder.add(*entry.count);
-        // Looking costs as much as many terms of a narrow strip.
-        const bool looks = finder.terms() % (finder.terms() / 256 + 1) == 0;
-        if (looks && finder.looks_settled())
-            supervisor.run([&] { rule = finder.exact_rule(supervisor.halt()); }, [] {});
-        return !rule;
+    const auto take = [&](std::span<const TableEntry> entries) {
+        for (const TableEntry& entry : entries) {
+            if (!entry.count)
+                throw OutOfReach(
+                    fmt::format("{}x{}: {}", entry.size.rows, entry.size.cols, entry.refusal));
+            if (seen++ < finder.terms()) continue;
+            finder.add(*entry.count);
+            // Looking costs as much as many terms of a narrow strip.
+            const bool looks = finder.terms() % (finder.terms() / 256 + 1) == 0;
+            if (looks && finder.looks_settled()) rule = finder.exact_rule(run.runtime().halt);
+            if (rule) run.ask([] { return false; });
+        }
     };
-    for (std::int64_t terms = 256;; terms *= 16) {
-        const SideRange fixed{side, side};
-        const SideRange lengths{
-            first, static_cast<int>(std::min<std::int64_t>(first + terms * step, longest)), step};
-        Options own = options;
-        if (own.time_limit) *own.time_limit -= supervisor.elapsed();
-        seen = 0;
-        const Outcome outcome = count_table(
-            {sequence.family, rows_grow ? lengths : fixed, rows_grow ? fixed : lengths}, take, own);
-        if (rule) break;
-        if (outcome != Outcome::complete)
-            return {supervisor.poll() ? supervisor.cause() : outcome, {}, finder.terms()};
-        if (lengths.last == longest)
-            throw OutOfReach(fmt::format(
-                "the {} terms up to the longest board confirm no recurrence", finder.terms()));
-    }
+    const Report report = run.perform([&](Report&) {
+        for (std::int64_t terms = 256;; terms *= 16) {
+            const SideRange fixed{side, side};
+            const SideRange lengths{
+                first, static_cast<int>(std::min<std::int64_t>(first + terms * step, longest)),
+                step};
+            const Table table{sequence.family, rows_grow ? lengths : fixed,
+                              rows_grow ? fixed : lengths};
+            check_table(table);
+            seen = 0;
+            count_table_within(run, table, take);
+            if (lengths.last == longest)
+                throw OutOfReach(fmt::format(
+                    "the {} terms up to the longest board confirm no recurrence", finder.terms()));
+        }
+    });
+    if (!rule) return {report.outcome, {}, finder.terms()};
     return {Outcome::complete,
             Recurrence{std::move(rule->coefficients), step,
                        first + static_cast<int>(rule->first) * step, 2 * rule->first,

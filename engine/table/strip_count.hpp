@@ -2,8 +2,8 @@
 // its own.
 #pragma once
 
-#include "count/run.hpp"
-#include "table/table_store.hpp"
+#include "loop/run.hpp"
+#include "table/record.hpp"
 
 namespace ktour {
 
@@ -20,18 +20,17 @@ struct Width {
     }
 };
 
+/// Both may throw Halted.
 struct StripListener {
-    /// Called for each length in turn. It may throw Halted.
+    /// Called for each length in turn.
     std::function<void(BoardSize, BigCount)> counted;
     /// Called for a board that the strip cannot give. It must count that board, or refuse it.
     std::function<void(BoardSize)> declined;
-    /// Called many times a second with how far the width is, from 0 to 1.
-    std::function<void(double)> progress;
 };
 
-/// Counts the lengths that the store does not know, and saves as it goes. Throws Halted, and
-/// OutOfReach if one sweep cannot serve them.
-void count_strip(Run& run, const Family& family, const Width& width, TableStore& store,
+/// Counts the lengths that the record does not know. If one sweep cannot serve them or does not fit
+/// the machine, it finds that before the sweep begins, and leaves them. Throws Halted.
+void count_strip(Run& run, const Family& family, const Width& width, TableRecord& record,
                  const StripListener& listener);
 
 }  // namespace ktour

@@ -1,10 +1,15 @@
-// A table from start to end: its boards in order, each by a proof, by a strip's sweep or by itself.
+#include "table/table.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "count/count.hpp"
+#include "count/record.hpp"
+#include "methods/method.hpp"
+#include "stored/released.hpp"
 #include "table/family.hpp"
 #include "table/strip_count.hpp"
 
@@ -39,55 +44,58 @@ class BoardObserver final : public Observer {
 public:
     explicit BoardObserver(Observer& observer) : observer_(observer) {}
     void warned(const std::string& message) override { observer_.warned(message); }
-    void saved(Bytes size, Seconds took) override { observer_.saved(size, took); }
     void save_failed(const std::string& cause) override { observer_.save_failed(cause); }
 
 private:
     Observer& observer_;
 };
 
-Options without_checkpoint(Options options) {
-    if (options.shard.count != 1) throw Error("a table cannot be divided into shards");
-    options.checkpoint.clear();
-    return options;
-}
-
 class TableRun {
 public:
-    TableRun(const Table& table, const std::function<bool(const TableEntry&)>& visit,
-             const Options& options)
-        : family_(table.family),
-          visit_(visit),
-          options_(options),
-          own_options_(without_checkpoint(options)),
-          run_(family_.problem, own_options_, {}),
-          store_(family_, options, run_.observer),
+    TableRun(Run& run, const Table& table,
+             const std::function<void(std::span<const TableEntry>)>& take)
+        : run_(run),
+          options_(run.options()),
+          table_(table),
+          family_(table.family),
+          take_(take),
+          record_(family_, run.checkpoint(), run.runtime().memory),
           transposable_(is_transposable(family_)),
           reach_(reach_of(family_)),
           sizes_(sizes_of(table)) {
         find_widths();
     }
 
-    Outcome run() {
-        try {
-            while (hand_on()) {
-                const BoardSize size = key_of(sizes_[handed_on_]);
-                const auto width = widths_.find(width_key(size));
-                if (width != widths_.end() && size.rows != size.cols)
-                    count_width(widths_.extract(width).mapped());
-                if (!store_.knows(size)) count_alone(size);
-                if (store_.save_is_due(0)) store_.save();
-            }
-        } catch (const Halted&) {
-            store_.save();
-            return run_.supervisor.cause();
-        }
-        store_.save();
-        show(0, true);
-        return Outcome::complete;
+    void run() {
+        run_.checkpoint().verify(run_.runtime());
+        run_.checkpoint().check_writable();
+        const auto frame = [this](Status& status) {
+            const double done =
+                (costs_done_ + cost_in_hand_ * status.progress.fraction) / all_costs_;
+            shown_ = std::clamp(done, shown_, 0.999);
+            status = {.phase = Status::Phase::tabulating,
+                      .progress = {.fraction = shown_, .elapsed = run_.elapsed()},
+                      .done = handed_on_,
+                      .total = sizes_.size()};
+        };
+        run_.framing(frame, [&] {
+            run_.recording(
+                TableRecord::name, [this] { return record_.saved(); }, [this] { count_all(); });
+        });
     }
 
 private:
+    void count_all() {
+        if (!run_.checkpoint().has_a_file()) run_.note_progress();
+        while (hand_on()) {
+            const BoardSize size = key_of(sizes_[handed_on_]);
+            const auto width = widths_.find(width_key(size));
+            if (width != widths_.end() && size.rows != size.cols)
+                count_width(widths_.extract(width).mapped());
+            if (!record_.knows(size)) count_alone(size);
+        }
+    }
+
     [[nodiscard]] BoardSize key_of(BoardSize size) const {
         return transposable_ && size.rows > size.cols ? BoardSize{size.cols, size.rows} : size;
     }
@@ -98,26 +106,18 @@ private:
     /// A strip's sweep is made for long boards, and heeds no proof. So a short board is first put
     /// to the proofs that its own count would use.
     void try_proofs(BoardSize size) {
-        if (std::max(size.rows, size.cols) >= settled_length(family_) ||
+        if (std::max(size.rows, size.cols) >= settled_length(family_) || record_.knows(size) ||
             !tried_by_proofs_.insert({size.rows, size.cols}).second)
             return;
         const Problem problem = problem_at(family_, size);
         const Stopwatch clock;
         if (const auto proof = proof_for(problem, make_instance(problem), options_.method)) {
-            store_.counts[{size.rows, size.cols}] = proof->tours;
-            run_.observer.board_done(entry_of(size), clock.elapsed());
+            record_.add(size, proof->tours);
+            run_.observer().board_done(record_.entry_of(size), clock.elapsed());
         }
     }
 
-    /// Very roughly. A frontier beyond any sweep is refused at once.
-    [[nodiscard]] double cost_of(BoardSize size) const {
-        constexpr double growth_per_square = 3.3;
-        constexpr int widest_frontier = 22;
-        const auto [side, length] = std::minmax(size.rows, size.cols);
-        return std::int64_t{reach_} * side > widest_frontier
-                   ? 1
-                   : length * std::pow(growth_per_square, reach_ * side);
-    }
+    [[nodiscard]] double cost_of(BoardSize size) const { return relative_cost(size, reach_); }
 
     void find_widths() {
         for (const BoardSize wanted : sizes_) {
@@ -147,43 +147,55 @@ private:
         std::erase_if(widths_, [](const auto& entry) { return entry.second.lengths.empty(); });
     }
 
-    /// The tails cost up to as much as the trunk, and a board by itself can be counted by halves.
     [[nodiscard]] double cost_as_a_strip(const Width& width) const {
-        return 2 * cost_of(width.size_at(width.lengths.back()));
+        return sweeps_for_a_strip * cost_of(width.size_at(width.lengths.back()));
     }
 
-    /// Visits the boards that are known, in order. False once all are visited.
+    /// Hands on the boards that are known, in order. False once all are handed on.
     bool hand_on() {
-        for (; handed_on_ < sizes_.size(); ++handed_on_) {
-            if (run_.supervisor.poll()) throw Halted();
-            const BoardSize size = key_of(sizes_[handed_on_]);
-            TableEntry entry{sizes_[handed_on_], BigCount(0)};
-            if (!prove_by_size(family_.problem, size)) {
-                try_proofs(size);
-                if (!store_.knows(size)) return true;
-                entry = entry_of(size);
-                entry.size = sizes_[handed_on_];
+        // Tables of a million boards that are proved would otherwise wait for the caller each time.
+        constexpr std::size_t most_at_once = 64;
+        for (bool is_stuck = false; !is_stuck && handed_on_ < sizes_.size();) {
+            run_.runtime().halt.check();
+            std::vector<TableEntry> entries;
+            while (!is_stuck && entries.size() < most_at_once &&
+                   handed_on_ + entries.size() < sizes_.size()) {
+                std::optional<TableEntry> entry = take_entry(sizes_[handed_on_ + entries.size()]);
+                is_stuck = !entry;
+                if (entry) entries.push_back(std::move(*entry));
             }
-            if (!visit_(entry)) {
-                ++handed_on_;
-                throw Halted();
-            }
+            if (!entries.empty()) take_(entries);
+            handed_on_ += entries.size();
         }
-        return false;
+        return handed_on_ < sizes_.size();
     }
 
-    [[nodiscard]] TableEntry entry_of(BoardSize size) const {
-        const auto count = store_.counts.find({size.rows, size.cols});
-        if (count != store_.counts.end()) return {size, count->second};
-        return {size, std::nullopt, store_.refusals.at({size.rows, size.cols})};
+    [[nodiscard]] std::optional<TableEntry> take_entry(BoardSize wanted) {
+        const BoardSize size = key_of(wanted);
+        if (prove_by_size(family_.problem, size)) return TableEntry{wanted, BigCount(0)};
+        try_proofs(size);
+        if (!record_.knows(size)) return {};
+        TableEntry entry = record_.entry_of(size);
+        entry.size = wanted;
+        // In a single row or column no board comes twice.
+        if (!table_.cols || table_.rows.size() == 1 || table_.cols->size() == 1)
+            record_.forget_value(size);
+        return entry;
+    }
+
+    /// Does work that the progress takes to cost so much.
+    void at_cost(double cost, const std::function<void()>& work) {
+        const double outer = cost_in_hand_.exchange(cost);
+        work();
+        cost_in_hand_ = outer;
+        costs_done_ += cost;
     }
 
     void count_width(const Width& width) {
-        const double cost = cost_as_a_strip(width);
         Stopwatch clock;
         const auto counted = [&](BoardSize size, BigCount count) {
-            store_.counts[{size.rows, size.cols}] = std::move(count);
-            run_.observer.board_done(entry_of(size), std::exchange(clock, {}).elapsed());
+            record_.add(size, std::move(count));
+            run_.observer().board_done(record_.entry_of(size), std::exchange(clock, {}).elapsed());
             hand_on();
         };
         const auto declined = [&](BoardSize size) {
@@ -192,78 +204,59 @@ private:
             hand_on();
         };
         for (const int length : width.lengths) try_proofs(width.size_at(length));
-        try {
-            count_strip(run_, family_, width, store_,
-                        {counted, declined, [&](double fraction) { show(cost * fraction); }});
-            costs_done_ += cost;
-        } catch (const OutOfReach&) {
-            all_costs_ -= cost;
-            for (const int length : width.lengths)
-                all_costs_ +=
-                    store_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
-        }
+        at_cost(cost_as_a_strip(width),
+                [&] { count_strip(run_, family_, width, record_, {counted, declined}); });
+        double left = 0;
+        for (const int length : width.lengths)
+            left += record_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
+        if (left == 0) return;
+        costs_done_ -= cost_as_a_strip(width);
+        all_costs_ += left - cost_as_a_strip(width);
     }
 
-    /// A long count has a checkpoint of its own beside the table's, until its result is in that.
+    /// Its units stay in the table's checkpoint until it is counted, also if this run refuses it.
     void count_alone(BoardSize size) {
-        BoardObserver observer(run_.observer);
-        Options options = options_;
-        options.observer = &observer;
-        if (options.time_limit) *options.time_limit -= run_.supervisor.elapsed();
-        options.on_progress = [&](const Progress& progress) {
-            show(cost_of(size) * progress.fraction);
-        };
-        if (store_.is_kept()) options.checkpoint += fmt::format(".{}x{}", size.rows, size.cols);
-        std::error_code ignored;
-        const bool resumes = std::filesystem::exists(options.checkpoint, ignored);
+        const std::string prefix = fmt::format("{}x{} ", size.rows, size.cols);
+        Checkpoint& checkpoint = run_.checkpoint();
+        adopt_released_board(checkpoint, prefix, run_.runtime());
+        const bool had_begun = checkpoint.find(name_of_count(prefix)) != nullptr;
+        BoardObserver observer(run_.observer());
         const Stopwatch clock;
-        try {
-            Report report = run_count(problem_at(family_, size), options);
-            if (!report.answer) {
-                run_.supervisor.poll();
-                throw Halted();
+        Report report;
+        at_cost(cost_of(size), [&] {
+            try {
+                count_within(run_, problem_at(family_, size), observer, prefix, report);
+            } catch (const OutOfReach& error) {
+                record_.refuse(size, error.what());
             }
-            store_.counts[{size.rows, size.cols}] = std::move(report.answer->count);
-        } catch (const OutOfReach& error) {
-            store_.refusals[{size.rows, size.cols}] = error.what();
-        }
-        constexpr Seconds worth_a_save = std::chrono::seconds(1);
-        const bool holds_little = !resumes && clock.elapsed() < worth_a_save;
-        const bool counted = store_.counts.contains({size.rows, size.cols});
-        if (store_.is_kept() && (holds_little || (counted && store_.save())))
-            std::filesystem::remove(options.checkpoint, ignored);
-        costs_done_ += cost_of(size);
-        run_.observer.board_done(entry_of(size), clock.elapsed());
+        });
+        if (report.answer) record_.add(size, std::move(report.answer->count));
+        if (report.answer || (!had_begun && report.terms.empty() &&
+                              checkpoint.find(name_of_term(prefix, 0)) == nullptr))
+            checkpoint.drop_all_named(prefix);
+        run_.note_progress();
+        run_.observer().board_done(record_.entry_of(size), clock.elapsed());
     }
 
-    void show(double cost_in_hand, bool finished = false) {
-        Status status{
-            .phase = Status::Phase::tabulating,
-            .progress = {.fraction =
-                             finished ? 1
-                                      : std::min(0.999, (costs_done_ + cost_in_hand) / all_costs_)},
-            .done = handed_on_,
-            .total = sizes_.size()};
-        meter_.complete(status, 0, run_.supervisor.elapsed(), Pace::steady);
-        run_.tell(std::move(status));
-    }
-
-    const Family& family_;
-    const std::function<bool(const TableEntry&)>& visit_;
+    Run& run_;
     const Options& options_;
-    const Options own_options_;
-    Run run_;
-    TableStore store_;
+    const Table& table_;
+    const Family& family_;
+    const std::function<void(std::span<const TableEntry>)>& take_;
+    TableRecord record_;
     bool transposable_;
     int reach_;
     std::vector<BoardSize> sizes_;
-    std::size_t handed_on_ = 0;
     /// Those that one sweep is to count, and that have not had their turn.
     std::map<std::pair<int, bool>, Width> widths_;
     std::set<std::pair<int, int>> tried_by_proofs_;
-    double all_costs_ = 1;
-    double costs_done_ = 0;
-    ProgressMeter meter_{std::vector<double>{1}};
+    // The calling thread reads these.
+    std::atomic<std::size_t> handed_on_{0};
+    std::atomic<double> all_costs_{1};
+    std::atomic<double> costs_done_{0};
+    std::atomic<double> cost_in_hand_{0};
+    /// Its own: the fraction that it last showed.
+    double shown_ = 0;
 };
 
 }  // namespace
@@ -284,10 +277,25 @@ void check_table(const Table& table) {
         check_problem(problem_at(table.family, {rows.first, cols.first + cols.step}));
 }
 
+void count_table_within(Run& run, const Table& table,
+                        const std::function<void(std::span<const TableEntry>)>& take) {
+    if (run.options().shard.count != 1) throw Error("a table cannot be divided into shards");
+    TableRun(run, table, take).run();
+}
+
 Outcome count_table(const Table& table, const std::function<bool(const TableEntry&)>& visit,
                     const Options& options) {
+    return count_table(table, visit, options, {});
+}
+
+Outcome count_table(const Table& table, const std::function<bool(const TableEntry&)>& visit,
+                    const Options& options, const Tuning& tuning) {
     check_table(table);
-    return TableRun(table, visit, options).run();
+    Run run(options, tuning);
+    const auto take = [&](std::span<const TableEntry> entries) {
+        run.ask([&] { return std::ranges::all_of(entries, std::cref(visit)); });
+    };
+    return run.perform([&](Report&) { count_table_within(run, table, take); }).outcome;
 }
 
 }  // namespace ktour

@@ -1,8 +1,10 @@
-// A listing is a search whose tours go to an outlet: a visitor, or text.
+#include "tours/listing.hpp"
+
 #include <algorithm>
 
-#include "count/search_method.hpp"
+#include "count/count.hpp"
 #include "ktour/text.hpp"
+#include "methods/search_method.hpp"
 #include "write/tour_writer.hpp"
 
 namespace ktour {
@@ -20,42 +22,43 @@ TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
     };
 }
 
-void list_term(Run& run, const Term& term, TreeUse use, const TourOutlet& outlet) {
+TermResult list_term(Run& run, Setting& setting, const Term& term, TreeUse use,
+                     const TourOutlet& outlet, Report& report) {
     if (const std::optional<Proof>& proof = term.proof) {
-        run.observer.proved(*proof);
+        setting.observer.proved(*proof);
         std::string record;
         if (proof->tours > 0) outlet.make_encoder()(std::array{SquareId{0}}, record);
-        if (proof->tours > 0 && !outlet.take(record)) throw Halted();
-        return run.finish_term({proof->tours});
+        if (proof->tours > 0) run.ask([&] { return outlet.take(record); });
+        return {proof->tours};
     }
-    check_searchable(term.instance);
-    SampledTree tree;
-    std::unique_ptr<Tasks> tasks;
-    run.plan([&] {
-        tree = sample_term(run, term, run.report.method, use);
-        const SplitOptions options{.split_depth = run.options.split_depth,
-                                   .first_root = tree.tree->start_at_a_tour(run.halt())};
-        tasks = make_search_tasks(
-            run, tree, split_tree(*tree.tree, tree.sample, options, run.halt()), &outlet);
-    });
-    run.execute(*tasks);
+    const std::unique_ptr<TermCount> search = listing_by(report.method, setting, term, use, outlet);
+    (void)search->prepare(nullptr);
+    search->announce();
+    try {
+        run.work_on(*search);
+    } catch (const Halted&) {
+        search->add_costs(report);
+        throw;
+    }
+    return search->result();
 }
 
 /// `make_layout` is called once for each worker.
-Report list(const Problem& problem, const Options& options, const Tuning& tuning, TreeUse use,
-            const std::function<TourLayout()>& make_layout, TourOutlet outlet) {
-    check_listing(problem, options);
-    Run run(problem, options, tuning);
-    outlet.make_encoder = [&] { return encoder_for(*run.instance.graph, make_layout()); };
-    const Method method = options.method == Method::naive ? Method::naive : Method::search;
-    const Terms terms(problem, run.instance, method, run.report.numbering, Terms::Values::listed);
-    run.begin(method, terms);
-    try {
-        for (const Term& term : terms.all()) list_term(run, term, use, outlet);
-    } catch (const Halted&) {
-        return run.end(nullptr);
-    }
-    return run.end(&terms);
+void list(Run& run, const Problem& problem, Observer& observer, TreeUse use,
+          const std::function<TourLayout()>& make_layout, TourOutlet outlet, Report& report) {
+    const Options& options = run.options();
+    const Instance instance = make_instance(problem, &run.runtime());
+    outlet.make_encoder = [&] { return encoder_for(*instance.graph, make_layout()); };
+    report.method = options.method == Method::naive ? Method::naive : Method::search;
+    Setting setting{problem,       options,  division_of(report.numbering),
+                    run.runtime(), observer, options.split_depth};
+    const Terms terms(problem, instance, report.method, setting.division, &run.runtime(),
+                      Terms::Values::listed);
+    for (const Term& term : terms.all())
+        as_term(run, terms, report, [&] {
+            report.terms.push_back(list_term(run, setting, term, use, outlet, report));
+        });
+    report.answer = answer_of(report, terms);
 }
 
 /// Gathers the records of tours into text, and hands that on in large pieces.
@@ -128,20 +131,32 @@ void check_listing(const Problem& problem, const Options& options) {
         throw Error("a listing cannot be by start or by move");
 }
 
-Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
-                   const Options& options, const Tuning& tuning) {
+void list_within(Run& run, const Problem& problem, const TourVisitor& visit, Observer& observer,
+                 Report& report) {
     std::vector<Square> tour;
     const auto take = [&](std::string_view record) {
         read_squares(record, tour);
         return visit(tour);
     };
-    return list(problem, options, tuning, TreeUse::listing, [] { return append_squares; },
-                {.take = take});
+    list(
+        run, problem, observer, TreeUse::listing, [] { return append_squares; }, {.take = take},
+        report);
 }
 
-Report run_listing(const Problem& problem, const std::function<bool(Tour)>& visit,
-                   const Options& options) {
+Report run_listing(const Problem& problem, const TourVisitor& visit, const Options& options,
+                   const Tuning& tuning) {
+    check_listing(problem, options);
+    Run run(options, tuning);
+    return run.perform(
+        [&](Report& report) { list_within(run, problem, visit, run.observer(), report); });
+}
+
+Report run_listing(const Problem& problem, const TourVisitor& visit, const Options& options) {
     return run_listing(problem, visit, options, {});
+}
+
+Result for_each_tour(const Problem& problem, const TourVisitor& visit, const Options& options) {
+    return result_of(run_listing(problem, visit, options));
 }
 
 Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limit,
@@ -149,11 +164,17 @@ Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limi
     TourText text(problem, format, limit, write);
     if (limit == 1)
         return text.finish(find_tour(problem, [&](Tour tour) { text.add_tour(tour); }, options));
-    return text.finish(
-        list(problem, options, {}, limit <= few_tours ? TreeUse::listing_a_few : TreeUse::listing,
-             [&] { return make_tour_layout(format, problem); },
-             {.take = [&](std::string_view record) { return text.add_record(record); },
-              .idle = [&] { return text.flush(); }}));
+    check_listing(problem, options);
+    Run run(options);
+    return text.finish(run.perform([&](Report& report) {
+        list(
+            run, problem, run.observer(),
+            limit <= few_tours ? TreeUse::listing_a_few : TreeUse::listing,
+            [&] { return make_tour_layout(format, problem); },
+            {.take = [&](std::string_view record) { return text.add_record(record); },
+             .idle = [&] { return text.flush(); }},
+            report);
+    }));
 }
 
 Listed write_sample(const Problem& problem, TourFormat format, std::uint64_t tours,

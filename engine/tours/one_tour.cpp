@@ -2,8 +2,8 @@
 // the search.
 #include <algorithm>
 
-#include "count/sweep_method.hpp"
 #include "ktour/tours.hpp"
+#include "methods/method.hpp"
 #include "search/rerouting.hpp"
 #include "search/splice.hpp"
 #include "search/tree.hpp"
@@ -46,66 +46,50 @@ std::optional<std::vector<Square>> by_rerouting(const Instance& instance, const 
 }
 
 /// On a long, narrow board a search that errs early never recovers, and a sweep is cheap.
-bool suits_a_sweep(Run& run) {
+bool suits_a_sweep(const Problem& problem, const Instance& instance, const Halt& halt) {
     constexpr int quickly_searched = 64;
     constexpr Seconds quick = std::chrono::milliseconds(300);
-    const MoveGraph& graph = *run.instance.graph;
-    if (graph.size() <= quickly_searched ||
-        sweep_obstacle(run.problem, run.instance, Numbering::latest))
-        return false;
-    if (!is_searchable(graph)) return true;
-    double work = 0;
-    run.plan([&] { work = choose_order(tour_graph(run.instance), graph, run.halt()).cost.work(); });
-    return work * time_per_counter < quick;
+    const MoveGraph& graph = *instance.graph;
+    if (graph.size() <= quickly_searched || sweep_obstacle(problem, instance, {})) return false;
+    return !is_searchable(graph) ||
+           choose_order(tour_graph(instance), graph, halt).cost.work() * time_per_counter < quick;
 }
 
-/// False if the search must be left to find it.
-bool find_without_a_search(Run& run, const TourVisitor& visit) {
-    if (const std::optional<Proof> proof = prove(run.problem, run.instance)) {
+/// False if the search must be left to find it. `visit` stops the run.
+bool find_without_a_search(Run& run, const Problem& problem, const TourVisitor& visit,
+                           Report& report) {
+    const Halt& halt = run.runtime().halt;
+    const Instance instance = make_instance(problem, &run.runtime());
+    if (const std::optional<Proof> proof = prove(problem, instance)) {
         if (proof->tours > 0) return false;
-        run.observer.proved(*proof);
+        run.observer().proved(*proof);
+        report.answer = Answer{0};
         return true;
     }
-    std::optional<std::vector<Square>> tour;
-    run.plan([&] {
-        tour = by_splicing(run.problem, run.halt());
-        if (!tour) tour = by_rerouting(run.instance, run.halt());
-    });
-    if (tour) {
-        visit(*tour);
-    } else if (suits_a_sweep(run)) {
-        run.report.method = Method::sweep;
-        draw_tours(run, 1, 1, visit);
-    }
-    return tour || run.report.method == Method::sweep;
+    std::optional<std::vector<Square>> tour = by_splicing(problem, halt);
+    if (!tour) tour = by_rerouting(instance, halt);
+    if (tour) run.ask([&] { return visit(*tour); });
+    if (!suits_a_sweep(problem, instance, halt)) return false;
+    sample_within(run, problem, instance, 1, 1, visit, report);
+    return true;
 }
 
 }  // namespace
 
 Report find_tour(const Problem& problem, const std::function<void(Tour)>& visit,
                  const Options& options) {
-    bool found = false;
     const auto take = [&](Tour tour) {
         visit(tour);
-        found = true;
         return false;
     };
     check_listing(problem, options);
-    if (options.method == Method::automatic && !options.split_depth) {
-        Run run(problem, options, {});
-        run.report.method = Method::search;
-        try {
-            if (find_without_a_search(run, take)) {
-                Report report = run.end(nullptr);
-                if (!found) report.outcome = Outcome::complete;
-                if (!found) report.answer = Answer{0};
-                return report;
-            }
-        } catch (const Halted&) {
-            return run.end(nullptr);
-        }
-    }
-    return run_listing(problem, take, options);
+    Run run(options);
+    return run.perform([&](Report& report) {
+        report.method = Method::search;
+        const bool is_free = options.method == Method::automatic && !options.split_depth;
+        if (!is_free || !find_without_a_search(run, problem, take, report))
+            list_within(run, problem, take, run.observer(), report);
+    });
 }
 
 }  // namespace ktour

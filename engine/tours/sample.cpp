@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "count/breakdown.hpp"
+#include "count/count.hpp"
 #include "ktour/tours.hpp"
+#include "methods/sweeping.hpp"
+#include "methods/way_back.hpp"
 #include "runtime/random.hpp"
 #include "search/emitter.hpp"
 #include "sweep/backward/unranking.hpp"
@@ -12,8 +14,14 @@
 namespace ktour {
 namespace {
 
-/// One way back carries tours of so many squares in all.
+/// One way back carries tours of at most so many squares in all, and they take at most this much of
+/// the memory that is left.
 constexpr double squares_in_a_batch = 16 << 20;
+constexpr double batch_of_memory = 0.25;
+/// A tour on its way back has two states, four long numbers and its places in a few lists, and for
+/// each square an edge and a number, in lists that grow by doubling.
+constexpr double bytes_per_tour = 640;
+constexpr double bytes_per_square = 16;
 
 BigCount below(const BigCount& bound, Random& random) {
     constexpr std::size_t bits_at_a_time = 32;
@@ -32,62 +40,84 @@ BigCount below(const BigCount& bound, Random& random) {
 /// are thrown back, which leaves the rest as even as they were.
 class Sampler {
 public:
-    Sampler(Run& run, std::uint64_t seed) : run_(run), random_(seed) {
-        Problem wider = run.problem;
-        if (run.instance.shape == Shape::numberings)
-            wider = clues_as_moves(wider, run.instance).value();
-        if (run.instance.distinct) wider.convention = Convention::undirected;
-        const bool free_ends = !fixes_a_step(wider) && run.instance.wanted_symmetry() == nullptr;
+    Sampler(Run& run, const Problem& problem, const Instance& instance, std::uint64_t seed,
+            Report& report)
+        : run_(run),
+          instance_(instance),
+          report_(report),
+          random_(seed),
+          grant_(&run.runtime().memory) {
+        Problem wider = problem;
+        if (instance.shape == Shape::numberings) wider = clues_as_moves(wider, instance).value();
+        if (instance.distinct) wider.convention = Convention::undirected;
+        const bool free_ends = !fixes_a_step(wider) && instance.wanted_symmetry() == nullptr;
         if (wider.closure == Closure::strictly_open && free_ends) wider.closure = Closure::open;
-        throws_back_ = run.instance.distinct || wider.closure != run.problem.closure;
-        const Terms terms(wider, make_instance(wider), Method::sweep, Numbering::latest);
+        throws_back_ = instance.distinct || wider.closure != problem.closure;
+        const Terms terms(wider, make_instance(wider, &run.runtime()), Method::sweep, {},
+                          &run.runtime());
         for (const Term& term : terms.all()) {
             if (!term.proof && obvious_cycles(tour_graph(term.instance)) != 0U)
-                sources_.push_back({term.instance});
+                pools_.push_back({term.instance});
         }
     }
 
     /// Whether a graph is too small for a sweep, though it has cycles.
     [[nodiscard]] bool is_tiny() const {
-        return run_.instance.graph->size() == 1 ||
-               std::ranges::any_of(sources_, [](const Source& source) {
-                   return obvious_cycles(tour_graph(source.instance)).has_value();
+        return instance_.graph->size() == 1 || std::ranges::any_of(pools_, [](const Pool& pool) {
+                   return obvious_cycles(tour_graph(pool.instance)).has_value();
                });
     }
 
     std::optional<BigCount> draw(std::uint64_t tours, const TourVisitor& visit) {
-        // With one source, the sweep that counts it is the first batch's too.
-        for (Source& source : sources_.size() > 1 ? std::span(sources_) : std::span<Source>())
-            go_back(source, 0);
+        const double squares = instance_.graph->size();
+        const double each = bytes_per_tour + bytes_per_square * squares;
+        const auto room = static_cast<double>(run_.runtime().memory.room());
+        const double most =
+            std::max(1.0, std::min({squares_in_a_batch / squares, batch_of_memory * room / each,
+                                    static_cast<double>(tours) * (throws_back_ ? 8 : 1)}));
+        grant_.grow(static_cast<Bytes>(most * each), "the sample");
+        // With one pool, the sweep that counts it is the first batch's too.
+        for (Pool& pool : pools_.size() > 1 ? std::span(pools_) : std::span<Pool>())
+            draw_from(pool, 0);
         std::uint64_t drawn = 0;
         for (std::uint64_t kept = 0; kept < tours;) {
             const double yield =
                 throws_back_ ? static_cast<double>(kept + 1) / static_cast<double>(drawn + 8) : 1;
-            const double most = squares_in_a_batch / run_.instance.graph->size() + 1;
             const auto size =
                 static_cast<std::size_t>(std::min(most, static_cast<double>(tours - kept) / yield));
             draws_.clear();
-            for (Source& source : sources_) go_back(source, size);
+            for (Pool& pool : pools_) draw_from(pool, size);
             if (draws_.empty()) return BigCount(0);
-            for (auto next = draws_.begin(); next != draws_.end() && kept < tours;
-                 ++next, ++drawn) {
-                if (!is_kept(*next)) continue;
-                ++kept;
-                if (!visit(numbering_of(*next))) return {};
+            for (auto next = draws_.begin(); next != draws_.end() && kept < tours;) {
+                std::vector<std::vector<Square>> some;
+                for (std::size_t held = 0;
+                     next != draws_.end() && kept < tours && held < squares_at_a_time;
+                     ++next, ++drawn) {
+                    held += next->tour.size();
+                    if (!is_kept(*next)) continue;
+                    ++kept;
+                    some.push_back(numbering_of(*next));
+                }
+                run_.ask([&] { return std::ranges::all_of(some, std::cref(visit)); });
+                if (kept < tours) run_.runtime().halt.check();
             }
         }
         if (throws_back_) return {};
-        return cycles() * sources_.front().instance.directions();
+        return cycles() * pools_.front().instance.directions();
     }
 
 private:
-    struct Source {
+    /// Tours are handed to the calling thread in lots of about so many squares: a few milliseconds'
+    /// worth.
+    static constexpr std::size_t squares_at_a_time = 1 << 14;
+
+    struct Pool {
         Instance instance;
         BigCount cycles{};
     };
 
     struct Draw {
-        const Source* source;
+        const Pool* pool;
         BigCount number;
         /// For its direction, and for whether it is kept.
         std::size_t luck;
@@ -96,7 +126,7 @@ private:
 
     [[nodiscard]] BigCount cycles() const {
         BigCount all;
-        for (const Source& source : sources_) all += source.cycles;
+        for (const Pool& pool : pools_) all += pool.cycles;
         return all;
     }
 
@@ -104,41 +134,44 @@ private:
         // A multiple of every number of images, and of directions beside them.
         constexpr std::size_t lucks = 1680;
         for (const BigCount all = cycles(); all > 0 && draws_.size() < size;) {
-            Draw& draw = draws_.emplace_back(Draw{sources_.data(), below(all, random_), 0});
+            Draw& draw = draws_.emplace_back(Draw{pools_.data(), below(all, random_), 0});
             draw.luck = below(lucks, random_).get_ui();
-            for (; draw.number >= draw.source->cycles; ++draw.source)
-                draw.number -= draw.source->cycles;
+            for (; draw.number >= draw.pool->cycles; ++draw.pool) draw.number -= draw.pool->cycles;
         }
     }
 
-    /// Counts the source, makes the draws if there are none yet, and finds the tours of its own.
-    void go_back(Source& source, std::size_t size) {
+    /// Counts the pool, makes the draws if there are none yet, and finds the tours of its own.
+    void draw_from(Pool& pool, std::size_t size) {
         std::vector<Draw*> own;
         const auto pick = [&](const BigCount& cycles) {
-            source.cycles = cycles;
+            pool.cycles = cycles;
             make_draws(size);
             std::vector<BigCount> numbers;
             for (Draw& draw : draws_) {
-                if (draw.source == &source) numbers.push_back(own.emplace_back(&draw)->number);
+                if (draw.pool == &pool) numbers.push_back(own.emplace_back(&draw)->number);
             }
             return numbers;
         };
-        if (planned_ != &source) {
+        if (planned_ != &pool) {
             rewind_.reset();
-            rewind_ = plan_rewind(run_, source.instance);
-            planned_ = &source;
+            rewind_ = std::make_unique<Rewind>(pool.instance, run_.runtime());
+            if (const Refusal& refusal = rewind_->refusal()) throw OutOfReach(*refusal);
+            announce_sweep(rewind_->route().size(), run_.runtime(), run_.observer());
+            planned_ = &pool;
         }
-        work_on(run_, *rewind_, [&] {
+        go_back(run_, *rewind_, report_, [&] {
             const auto found = cycles_by_number(*rewind_, pick);
             auto draw = own.begin();
-            for (const std::vector<EdgeId>& cycle : found)
+            for (const std::vector<EdgeId>& cycle : found) {
+                run_.runtime().halt.check();
                 (*draw++)->tour = tour_of(rewind_->graph(), cycle);
+            }
         });
     }
 
     /// A shape is drawn as often as it has images, so each of those is kept only that seldom.
     [[nodiscard]] bool is_kept(const Draw& draw) const {
-        const Instance& instance = run_.instance;
+        const Instance& instance = instance_;
         const std::vector<SquareId>& tour = draw.tour;
         if (instance.closure == Closure::strictly_open &&
             instance.graph->is_move(tour.front(), tour.back()))
@@ -162,7 +195,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Square> numbering_of(const Draw& draw) const {
-        const Instance& counted = draw.source->instance;
+        const Instance& counted = draw.pool->instance;
         std::vector<SquareId> tour;
         std::size_t direction = 0;
         Emitter(counted, TreeKind::pruned)
@@ -171,75 +204,87 @@ private:
                     tour.assign(numbering.begin(), numbering.end());
             });
         // Clues that became required moves still say where a cycle starts, and which way it runs.
-        for (int turn = 0; turn < 2 && !run_.instance.accepts(tour); ++turn) {
-            const Clue clue = run_.instance.clues.at(0);
+        for (int turn = 0; turn < 2 && !instance_.accepts(tour); ++turn) {
+            const Clue clue = instance_.clues.at(0);
             std::ranges::reverse(tour);
             const auto at = std::ranges::find(tour, clue.square) - tour.begin();
             std::ranges::rotate(
                 tour, tour.begin() + (at - clue.step + std::ssize(tour)) % std::ssize(tour));
         }
-        if (!run_.instance.accepts(tour))
+        if (!instance_.accepts(tour))
             throw Error("a tour that was drawn is not one of those wanted");
-        return run_.instance.graph->places_of(tour);
+        return instance_.graph->places_of(tour);
     }
 
     Run& run_;
+    const Instance& instance_;
+    Report& report_;
     Random random_;
+    Grant grant_;
     bool throws_back_ = false;
-    std::vector<Source> sources_;
+    std::vector<Pool> pools_;
     std::vector<Draw> draws_;
-    const Source* planned_ = nullptr;
+    const Pool* planned_ = nullptr;
     std::unique_ptr<Rewind> rewind_;
 };
 
-/// Options for a count or a listing in the service of this run.
-Options helping(Run& run) {
-    return {.threads = run.arena.threads(),
-            .memory = run.options.memory,
-            .scratch = run.options.scratch,
-            .on_progress = [&](const Progress&) { run.keep_planning(); }};
+/// Only the count is wanted of it, and nobody is told of it.
+bool has_no_tour(Run& run, const Problem& problem) {
+    Observer nobody;
+    Report count;
+    run.framing(
+        [](Status& status) {
+            status = {.phase = Status::Phase::planning,
+                      .progress = {.elapsed = status.progress.elapsed}};
+        },
+        [&] { count_within(run, problem, nobody, "", count); });
+    return count.answer.value().count == 0;
 }
 
-/// A halt of this run ends the count too, which then has no answer.
-BigCount count_for(Run& run) {
-    const Report report = run_count(run.problem, helping(run));
-    if (!report.answer) throw Halted();
-    return report.answer->count;
-}
-
-BigCount draw_from_a_listing(Run& run, std::uint64_t tours, std::uint64_t seed,
-                             const TourVisitor& visit) {
+BigCount draw_from_a_listing(Run& run, const Problem& problem, std::uint64_t tours,
+                             std::uint64_t seed, const TourVisitor& visit) {
     std::vector<std::vector<Square>> all;
-    run_listing(
-        run.problem, [&](Tour tour) { return !all.emplace_back(tour.begin(), tour.end()).empty(); },
-        helping(run));
-    // A listing that was cut short would give an uneven sample.
-    run.keep_planning();
+    Observer nobody;
+    Report listing;
+    list_within(
+        run, problem,
+        [&](Tour tour) { return !all.emplace_back(tour.begin(), tour.end()).empty(); }, nobody,
+        listing);
     std::ranges::sort(all);
     Random random(seed);
-    for (; tours > 0 && !all.empty() && visit(all[below(all.size(), random).get_ui()]); --tours)
-        run.keep_planning();
+    for (; tours > 0 && !all.empty(); --tours) {
+        run.runtime().halt.check();
+        run.ask([&] { return visit(all[below(all.size(), random).get_ui()]); });
+    }
     return all.size();
+}
+
+std::optional<BigCount> draw_tours(Run& run, const Problem& problem, const Instance& instance,
+                                   std::uint64_t tours, std::uint64_t seed,
+                                   const TourVisitor& visit, Report& report) {
+    if (const std::optional<Proof> proof = prove(problem, instance); proof && proof->tours == 0) {
+        run.observer().proved(*proof);
+        return BigCount(0);
+    }
+    if (const auto obstacle = sweep_obstacle(problem, instance, {}))
+        throw Error("no uniform sample is possible: it takes a sweep, which cannot " + *obstacle);
+    Sampler sampler(run, problem, instance, seed, report);
+    if (sampler.is_tiny()) return draw_from_a_listing(run, problem, tours, seed, visit);
+    // If every path were closable, all would be thrown back for ever.
+    const bool none = problem.closure == Closure::strictly_open && has_no_tour(run, problem);
+    std::optional<BigCount> count = none ? BigCount(0) : sampler.draw(tours, visit);
+    if (count == 0) run.observer().proved({0, "the sweep counted them"});
+    return count;
 }
 
 }  // namespace
 
-std::optional<BigCount> draw_tours(Run& run, std::uint64_t tours, std::uint64_t seed,
-                                   const TourVisitor& visit) {
-    if (const std::optional<Proof> proof = prove(run.problem, run.instance);
-        proof && proof->tours == 0) {
-        run.observer.proved(*proof);
-        return BigCount(0);
-    }
-    if (const auto obstacle = sweep_obstacle(run.problem, run.instance, Numbering::latest))
-        throw Error("no uniform sample is possible: it takes a sweep, which cannot " + *obstacle);
-    Sampler sampler(run, seed);
-    if (sampler.is_tiny()) return draw_from_a_listing(run, tours, seed, visit);
-    // If every path were closable, all would be thrown back for ever.
-    const bool none = run.problem.closure == Closure::strictly_open && count_for(run) == 0;
-    std::optional<BigCount> count = none ? BigCount(0) : sampler.draw(tours, visit);
-    if (count == 0) run.observer.proved({0, "the sweep counted them"});
-    return count;
+void sample_within(Run& run, const Problem& problem, const Instance& instance, std::uint64_t tours,
+                   std::uint64_t seed, const TourVisitor& visit, Report& report) {
+    report.method = Method::sweep;
+    if (const std::optional<BigCount> count =
+            draw_tours(run, problem, instance, tours, seed, visit, report))
+        report.answer = Answer{*count};
 }
 
 Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t seed,
@@ -251,19 +296,11 @@ Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t s
     if (options.split_depth || selects_halves(options) ||
         (options.method != Method::automatic && options.method != Method::sweep))
         throw Error("only a whole sweep can draw a sample");
-    Run run(problem, options, {});
-    run.report.method = Method::sweep;
-    bool wanted = true;
-    std::optional<BigCount> count;
-    try {
-        count = draw_tours(run, tours, seed, [&](Tour tour) { return wanted = visit(tour); });
-    } catch (const Halted&) {
-        return run.end(nullptr);
-    }
-    Report report = run.end(nullptr);
-    if (wanted) report.outcome = Outcome::complete;
-    if (wanted && count) report.answer = Answer{*count};
-    return report;
+    Run run(options);
+    return run.perform([&](Report& report) {
+        sample_within(run, problem, make_instance(problem, &run.runtime()), tours, seed, visit,
+                      report);
+    });
 }
 
 }  // namespace ktour

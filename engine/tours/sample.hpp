@@ -1,15 +1,14 @@
 // Uniformly random tours.
 #pragma once
 
-#include "count/run.hpp"
+#include "problem/instance.hpp"
+#include "tours/listing.hpp"
 
 namespace ktour {
 
-using TourVisitor = std::function<bool(Tour)>;
-
-/// As `sample_tours`, within a run that has begun. Returns the count if it was needed. Throws
-/// Halted.
-std::optional<BigCount> draw_tours(Run& run, std::uint64_t tours, std::uint64_t seed,
-                                   const TourVisitor& visit);
+/// As `sample_tours`, as a part of a run. The report gets the count if that was needed. Throws
+/// Halted, also when `visit` says to stop.
+void sample_within(Run& run, const Problem& problem, const Instance& instance, std::uint64_t tours,
+                   std::uint64_t seed, const TourVisitor& visit, Report& report);
 
 }  // namespace ktour

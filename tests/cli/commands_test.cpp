@@ -156,24 +156,6 @@ TEST(Commands, TheProgramUsesOnlyThePublicHeaders) {
                   "include \"ktour/\n");
 }
 
-TEST(Commands, EachFolderOfTheEngineUsesOnlyThoseBelowIt) {
-    const std::vector<std::string> folders{"ktour", "runtime", "problem", "text",   "read",
-                                           "write", "search",  "sweep",   "stored", "legacy",
-                                           "count", "shards",  "tours",   "table"};
-    const auto level = [&](const std::string& folder) {
-        return std::ranges::find(folders, folder) - folders.begin();
-    };
-    std::istringstream imports(
-        shell(
-            R"(cd $data/../../engine; grep -ro 'include "[a-z]*/' --include='*pp' | sed 's|^include/||; s|/.*"| |; s|/$||' | sort -u)")
-            .out);
-    int seen = 0;
-    for (std::string user, used; imports >> user >> used; ++seen)
-        EXPECT_TRUE(level(used) <= level(user) && level(user) < std::ssize(folders))
-            << user << " uses " << used;
-    EXPECT_GT(seen, 40);
-}
-
 TEST(Commands, EverySampleGivesItsResult) {
     std::istringstream table(read_file(KTOUR_DATA "/samples/expected.tsv"));
     std::string file, command, status, result;

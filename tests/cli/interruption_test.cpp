@@ -64,7 +64,7 @@ TEST(Interruption, ASignalSavesSaysHowFarAndEndsByThatSignal) {
             EXPECT_EQ(ended.status, -signal);
             EXPECT_EQ(ended.out, "");
             EXPECT_TRUE(contains(ended.err, "stopped by a signal")) << ended.err;
-            EXPECT_TRUE(contains(read_file(folder / "saved"), "\"current\""));
+            EXPECT_TRUE(contains(read_file(folder / "saved"), "\"term 1\""));
         }
     }
 }

@@ -45,34 +45,37 @@ TEST(SavedWork, NoTwoOutputsMayBeOneFile) {
         EXPECT_EQ(shell(command).status, 0) << command;
 }
 
-TEST(SavedWork, ATableKeepsTheCheckpointOfABoardThatItCannotCount) {
+/// All that follows a checkpoint's three lines.
+std::string layers_in(const std::filesystem::path& path) {
+    const std::string file = read_file(path);
+    return file.substr(file.find('\n', file.find('\n', file.find('\n') + 1) + 1) + 1);
+}
+
+TEST(SavedWork, ATableKeepsTheWorkOnABoardThatItCannotCount) {
     const Folder folder;
     const std::string table = "ktour table 8 8 --closed --method sweep --checkpoint T ";
     const Process first(table + "--checkpoint-every 0.1 -t 1", folder);
-    while (!std::filesystem::exists(folder / "T.8x8"))
+    while (!std::filesystem::exists(folder / "T"))
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     first.send(SIGINT);
     EXPECT_EQ(first.wait().status, -SIGINT);
-    const std::string saved = read_file(folder / "T.8x8");
+    const std::string saved = layers_in(folder / "T");
+    ASSERT_NE(saved, "");
     EXPECT_EQ(shell(table + "--memory 2M", folder).status, 2);
-    EXPECT_EQ(read_file(folder / "T.8x8"), saved);
+    EXPECT_EQ(layers_in(folder / "T"), saved);
 }
 
 TEST(SavedWork, ATableKeepsASweepThatAnotherRangeDoesNotUse) {
     const Folder folder;
     std::filesystem::copy_file(KTOUR_DATA "/format-2/table.checkpoint", folder / "T");
-    const auto trunk = [&] {
-        const std::string file = read_file(folder / "T");
-        const std::size_t start = file.find("\"trunk\"");
-        return start == std::string::npos ? "" : file.substr(start, file.size() - start - 18);
-    };
-    const std::string before = trunk();
-    ASSERT_NE(before, "");
     EXPECT_EQ(shell("ktour table 3 10..30 --closed --checkpoint T", folder).status, 0);
-    EXPECT_EQ(trunk(), before);
+    const std::string saved = layers_in(folder / "T");
+    EXPECT_GT(saved.size(), 87'000U);
+    EXPECT_EQ(shell("ktour table 4 10..30 --closed --checkpoint T", folder).status, 0);
+    EXPECT_EQ(layers_in(folder / "T"), saved);
     EXPECT_EQ(shell("ktour table 5 6..40 --closed --checkpoint T | tail -n 1", folder).out,
               "5x40      772473271844923268504474277422663237674924998\n");
-    EXPECT_EQ(trunk(), "");
+    EXPECT_EQ(layers_in(folder / "T"), "");
 }
 
 TEST(SavedWork, ACheckpointWithNoWorkYetKeepsItsMethod) {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "count/checkpoint.hpp"
-#include "stored/checkpoint_file.hpp"
+#include "count/record.hpp"
+#include "loop/options.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
 
@@ -13,8 +13,16 @@ std::string stored(const std::string& name, int format = 1) {
     return read_file(KTOUR_DATA "/format-" + std::to_string(format) + "/" + name);
 }
 
-Checkpoint peek(const std::filesystem::path& path) {
-    return checkpoint_from_text(CheckpointFile(path).found().value(), "");
+struct Peeked : CountRecord {
+    bool is_in_hand;
+};
+
+Peeked peek(const std::filesystem::path& path) {
+    Runtime runtime({});
+    Checkpoint checkpoint({.checkpoint = path});
+    checkpoint.open(runtime);
+    const CountRecord record = count_record_from(checkpoint.units().at(name_of_count("")).state);
+    return {record, checkpoint.find(name_of_term("", record.finished.size())) != nullptr};
 }
 
 void expect_refusal(const Job& job, const std::string& cause) {
@@ -32,11 +40,11 @@ void expect_stored_files_to_finish(int format, const std::map<std::string, std::
     const Folder folder;
     for (const auto& [name, count] : counts) {
         write_file(folder / name, stored(name, format));
-        const Checkpoint checkpoint = peek(folder / name);
-        EXPECT_EQ(checkpoint.current.has_value(), name != "finished.checkpoint") << name;
+        const Peeked checkpoint = peek(folder / name);
+        EXPECT_EQ(checkpoint.is_in_hand, name != "finished.checkpoint") << name;
         Job job{checkpoint.problem, {.checkpoint = folder / name}, {.halt_at_first_poll = true}};
         if (!is_search(checkpoint.method)) job.options.time_limit = Seconds(0);
-        EXPECT_EQ(run_job(job).answer.has_value(), !checkpoint.current) << name;
+        EXPECT_EQ(run_job(job).answer.has_value(), !checkpoint.is_in_hand) << name;
         if (slow_build && checkpoint.wall > Seconds(1)) continue;
         const Report report = run_job({checkpoint.problem, {.checkpoint = folder / name}});
         EXPECT_EQ(report.answer.value().count.get_str(), count) << name;
@@ -65,6 +73,42 @@ TEST(Checkpoint, StoredFilesOfFormatTwoResume) {
                                       {"halves-base.checkpoint", "239187240144"},
                                       {"halves-slices.checkpoint", "55488142"},
                                       {"numbering-1.checkpoint", "55488142"}});
+}
+
+TEST(Checkpoint, StoredFilesOfFormatThreeResume) {
+    expect_stored_files_to_finish(3, {{"search.checkpoint", "36122108"},
+                                      {"sweep.checkpoint", "55488142"},
+                                      {"halves-base.checkpoint", "55488142"},
+                                      {"halves-slice.checkpoint", "55488142"},
+                                      {"halves-join.checkpoint", "55488142"}});
+}
+
+// Every saved layer is put in twice. Only a run that goes on from them counts each tour twice.
+TEST(Checkpoint, StoredWorkIsUsedAndNotDoneAgain) {
+    const Folder folder;
+    for (const auto& [format, name] :
+         std::vector<std::pair<int, std::string>>{{1, "sweep.checkpoint"},
+                                                  {1, "sweep-even.checkpoint"},
+                                                  {2, "sweep.checkpoint"},
+                                                  {2, "halves-base.checkpoint"},
+                                                  {3, "sweep.checkpoint"},
+                                                  {3, "halves-base.checkpoint"}}) {
+        write_file(folder / "saved", stored(name, format));
+        const Problem problem = peek(folder / "saved").problem;
+        Runtime runtime({});
+        {
+            Checkpoint checkpoint({.checkpoint = folder / "saved"});
+            checkpoint.open(runtime);
+            SavedUnit term = checkpoint.units().at(name_of_term("", 0));
+            for (const SavedLayer& layer : std::vector(term.layers)) term.layers.push_back(layer);
+            checkpoint.save({{name_of_term("", 0), term}}, runtime.arena);
+        }
+        // Both halves start from the base.
+        const int times = contains(name, "halves") ? 4 : 2;
+        EXPECT_EQ(run_job({problem, {.checkpoint = folder / "saved"}}).answer.value().count,
+                  times * count_by(problem, Method::sweep))
+            << format << name;
+    }
 }
 
 TEST(Checkpoint, ALinkLeadsToItsTargetEvenIfThatIsMissing) {
@@ -135,9 +179,10 @@ TEST(Checkpoint, ResumedCountsAndTriesAreThoseOfOneRun) {
 TEST(Checkpoint, EveryCutAndFlippedByteIsRefused) {
     const Folder folder;
     Random random(12);
-    for (const char* const name :
-         {"search-deep.checkpoint", "sweep.checkpoint", "finished.checkpoint"}) {
-        const std::string good = stored(name);
+    for (const auto& [format, name] :
+         {std::pair(1, "search-deep.checkpoint"), std::pair(1, "sweep.checkpoint"),
+          std::pair(1, "finished.checkpoint"), std::pair(3, "sweep.checkpoint")}) {
+        const std::string good = stored(name, format);
         write_file(folder / name, good);
         const Job job{peek(folder / name).problem, {.threads = 1, .checkpoint = folder / name}};
         for (std::size_t at = 0; at < good.size();
@@ -157,7 +202,7 @@ TEST(Checkpoint, ForeignFilesAreNamedAndLeftAlone) {
     const Job job{closed_tours(6, 8), {.checkpoint = folder / "saved"}};
     write_file(folder / "saved", "Dear diary,\n");
     expect_refusal(job, "not a ktour checkpoint");
-    write_file(folder / "saved", "ktour checkpoint 3\nwhatever comes\n");
+    write_file(folder / "saved", "ktour checkpoint 4\nwhatever comes\n");
     expect_refusal(job, "newer");
 
     write_file(folder / "saved", stored("search.checkpoint"));

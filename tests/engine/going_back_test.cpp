@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "count/terms.hpp"
 #include "ktour/tours.hpp"
 #include "support/problems.hpp"
 #include "sweep/backward/unranking.hpp"
+#include "terms/terms.hpp"
 
 namespace ktour::test {
 namespace {
@@ -96,10 +96,8 @@ TEST(GoingBack, ShapesAreSampledEvenly) {
 
 TEST(GoingBack, EveryNumberGivesAnotherCycleEvenWithFewLayersKept) {
     for (const Problem& problem : {closed_tours(6, 6), closed_tours(3, 16), Problem{Board(5, 5)}}) {
-        Arena arena(2);
-        const Halt halt;
-        Rewind rewind(make_instance(problem), {Bytes{4} << 20, default_scratch(), 2}, arena, halt,
-                      nullptr);
+        Runtime runtime({.threads = 2, .memory = 6 << 20});
+        Rewind rewind(make_instance(problem), runtime);
         auto cycles = cycles_by_number(rewind, [](const BigCount& count) {
             std::vector<BigCount> numbers(count.get_ui());
             std::iota(numbers.begin(), numbers.end(), 0);
@@ -126,7 +124,7 @@ TEST(GoingBack, SamplesOfAnyProblemAreAmongItsTours) {
     for (int round = 0; round < rounds(300); ++round) {
         const Problem problem = random_general_problem(random);
         SCOPED_TRACE(trace(problem));
-        if (sweep_obstacle(problem, make_instance(problem), Numbering::latest)) continue;
+        if (sweep_obstacle(problem, make_instance(problem), {})) continue;
         const Tours tours = sample_of(problem, 5, round, {.threads = 1});
         ASSERT_EQ(tours.size(), count_by(problem, Method::search, 1) > 0 ? 5U : 0U);
         for (const std::vector<Square>& tour : tours) ASSERT_TRUE(is_wanted_tour(problem, tour));
@@ -150,8 +148,8 @@ TEST(GoingBack, CountsByMoveAndByStartAreThoseOfTheListedTours) {
             for (const Move move : moves_of(problem, tour)) ++uses[move];
         }
         const auto answer_of = [&] {
-            const bool sweeps = round % 4 > 0 &&
-                                !sweep_obstacle(problem, make_instance(problem), Numbering::latest);
+            const bool sweeps =
+                round % 4 > 0 && !sweep_obstacle(problem, make_instance(problem), {});
             return run_job(
                        {problem, {.method = sweeps ? Method::sweep : Method::search, .threads = 1}})
                 .answer.value();

@@ -7,11 +7,11 @@
 #include <numeric>
 #include <sstream>
 
-#include "count/json.hpp"
-#include "count/terms.hpp"
 #include "ktour/boards.hpp"
 #include "ktour/shards.hpp"
+#include "stored/problem_json.hpp"
 #include "support/problems.hpp"
+#include "terms/terms.hpp"
 
 namespace ktour::test {
 namespace {
@@ -82,7 +82,7 @@ TEST(Graphs, AllMethodsAgreeWithTheNaiveOne) {
         const Options search{
             .method = Method::search, .threads = 2, .split_depth = between(random, 0, 5)};
         ASSERT_EQ(run_job({problem, search}).answer.value().count, count);
-        if (!sweep_obstacle(problem, make_instance(problem), Numbering::latest)) {
+        if (!sweep_obstacle(problem, make_instance(problem), {})) {
             ASSERT_EQ(count_by(problem, Method::sweep, 1), count);
             ASSERT_EQ(count_by(problem, round % 4 == 0 ? Method::halves : Method::automatic, 1),
                       count);

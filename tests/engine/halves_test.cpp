@@ -52,7 +52,7 @@ TEST(Halves, TheJoinOfTwoBlocksMatchesItsDefinition) {
                     }
                 }
                 std::vector<std::uint64_t> spare(pairings[ends]);
-                joiner.add(blocks[0].data(), blocks[1].data(), ends, shift, spare.data());
+                joiner.add(blocks[0].data(), blocks[1].data(), ends, shift, spare.data(), Halt());
             }
             EXPECT_EQ(joiner.take_total(), expected) << ends;
         }
@@ -130,7 +130,7 @@ TEST(Halves, ASmallBudgetShortensTheLegsAndSpills) {
     Job job{{Board(7, 7)},
             {.method = Method::halves, .threads = 2, .memory = 1 << 20, .scratch = scratch.path()}};
     EXPECT_THROW((void)run_job(job), OutOfReach);
-    job.options.memory = 40 << 20;
+    job.options.memory = 35 << 20;
     const Report report = run_job(job);
     EXPECT_EQ(report.answer.value().count, 165'575'218'320);
     EXPECT_GT(report.peak_scratch, 0U);
@@ -157,7 +157,9 @@ TEST(Halves, TheSlicesAddUpAndDoNotDependOnShardsOrBudget) {
 
 class Watcher final : public Observer {
 public:
-    void halves_begin(const HalvesSetup& setup) override { base_was_stored = setup.base_is_stored; }
+    void noted(const std::string& message) override {
+        base_was_stored = contains(message, "read from its file");
+    }
     void slice_done(const SliceCount&, bool rechecked) override {
         rechecks += rechecked ? 1 : 0;
         if (++slices == stop_after) source.request_stop();
@@ -198,10 +200,12 @@ TEST(Halves, ShardsShareABaseThroughAFileThatIsChecked) {
 }
 
 TEST(Halves, AStoredBaseOfEveryFormatIsRead) {
-    Watcher watcher;
-    const Options options{.observer = &watcher, .base_folder = KTOUR_DATA "/format-2"};
-    EXPECT_EQ(count({Board(5, 7)}, options).count, "1245736");
-    EXPECT_TRUE(watcher.base_was_stored);
+    for (const char* const folder : {KTOUR_DATA "/format-2", KTOUR_DATA "/format-3"}) {
+        Watcher watcher;
+        EXPECT_EQ(count({Board(5, 7)}, {.observer = &watcher, .base_folder = folder}).count,
+                  "1245736");
+        EXPECT_TRUE(watcher.base_was_stored);
+    }
 }
 
 TEST(Halves, ACheckpointKeepsTheBaseAndTheSlicesAndTidiesUp) {

@@ -43,7 +43,7 @@ TEST(Memory, LargeTablesLeaveThreadsIdleAndEveryItemIsStillDone) {
     EXPECT_EQ(sums.size(), 8U);
     ASSERT_TRUE(sums.fit(7 << 20));
     ASSERT_EQ(sums.size(), 2U);
-    sums.for_each(100, [](std::size_t item, std::size_t& sum) { sum += item; });
+    sums.for_each(100, [&](std::size_t item, std::size_t seat) { sums[seat] += item; });
     EXPECT_EQ(sums[0] + sums[1], 4950U);
     EXPECT_FALSE(sums.fit(100 << 20));
 }

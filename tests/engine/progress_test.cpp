@@ -1,4 +1,4 @@
-#include "count/progress.hpp"
+#include "loop/progress.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,11 +11,10 @@ namespace {
 
 /// Feeds the meter a run of 100 s that began at `first` and whose time grows as `power`.
 void expect_eta_within(double factor, Pace pace, double power, double first) {
-    const Problem problem{Board(5, 5)};
-    ProgressMeter meter(Terms(problem, make_instance(problem), Method::search, Numbering::latest));
+    ProgressMeter meter;
     for (int second = 0; second < 100; ++second) {
         Status status{.progress = {first + (1 - first) * std::pow(second / 100.0, 1 / power)}};
-        meter.complete(status, 0, Seconds(second), pace);
+        meter.complete(status, Seconds(second), pace);
         if (second < 20) continue;
         const double ratio = status.progress.remaining.value().count() / (100 - second);
         EXPECT_LT(std::max(ratio, 1 / ratio), factor) << power << " at " << second;

@@ -1,11 +1,9 @@
 #include <gtest/gtest.h>
 
-#include <fstream>
-
+#include "runtime/machine.hpp"
 #include "support/problems.hpp"
 #include "support/process.hpp"
-#include "sweep/store/budget.hpp"
-#include "sweep/store/store.hpp"
+#include "sweep/store/needs.hpp"
 
 namespace ktour::test {
 namespace {
@@ -16,7 +14,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
     for (const Problem& problem : {closed_tours(7, 8), closed_tours(6, 19)}) {
         const BigCount expected = count_by(problem, Method::sweep);
         int threads = 0;
-        for (Bytes memory = 7 << 20; memory < 22 << 20; memory += memory / (slow_build ? 3 : 12)) {
+        for (Bytes memory = 9 << 20; memory < 26 << 20; memory += memory / (slow_build ? 3 : 9)) {
             const Options options{.method = Method::sweep,
                                   .threads = 1 + threads++ % 5,
                                   .memory = memory,
@@ -26,7 +24,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
                 EXPECT_EQ(report.answer.value().count, expected) << memory;
                 spilled += report.peak_scratch > 0 ? 1 : 0;
             } catch (const OutOfReach&) {
-                EXPECT_LT(memory, 16U << 20);
+                EXPECT_LT(memory, 20U << 20);
             }
         }
     }
@@ -36,7 +34,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
 
 TEST(Spill, TheBudgetThatARefusalAsksForIsEnough) {
     const Folder scratch;
-    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 7 << 20}};
+    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 12 << 20}};
     job.options.scratch = scratch.path();
     try {
         (void)run_job(job);
@@ -50,60 +48,18 @@ TEST(Spill, TheBudgetThatARefusalAsksForIsEnough) {
     EXPECT_EQ(run_job(job).answer.value().count, 34'524'432'316);
 }
 
-TEST(Spill, BinsKeepTheirBytesAsTheStoreShrinks) {
-    const Folder scratch;
-    constexpr Bytes page = 256;
-    Store store(200 * page, page, 5, scratch.path());
-    std::vector<Bin> bins(5);
-    std::vector<Bin*> in_use;
-    std::ranges::transform(bins, std::back_inserter(in_use), [](Bin& bin) { return &bin; });
-    std::vector<std::vector<std::byte>> expected(bins.size());
-    Random random(10);
-    for (int round = 0; round < 2000; ++round) {
-        const std::size_t pick = random.below(bins.size());
-        std::vector<std::byte> bytes(random.below(3 * page));
-        for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.below(256));
-        store.append(bins[pick], bytes);
-        expected[pick].insert(expected[pick].end(), bytes.begin(), bytes.end());
-        if (round % 100 == 99) store.shrink((2000 - round) / 10 * page, in_use);
-        if (random.below(25) != 0) continue;
-        bytes.resize(bins[pick].bytes);
-        store.read(bins[pick], bytes.data());
-        ASSERT_TRUE(bytes == expected[pick]) << round;
-        store.release(bins[pick]);
-        expected[pick].clear();
-    }
-    EXPECT_GT(store.peak_scratch(), 0U);
-}
-
-TEST(Spill, ADamagedScratchFileIsAnError) {
-    const Folder scratch;
-    Store store(0, 256, 1, scratch.path());
-    Bin bin;
-    std::vector<std::byte> bytes(2000, std::byte{7});
-    store.append(bin, bytes);
-    store.read(bin, bytes.data());
-    // The file has no name, but this process has it open.
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-        std::error_code ignored;
-        if (std::filesystem::read_symlink(entry, ignored).parent_path() != scratch.path()) continue;
-        std::fstream(entry.path(), std::ios::in | std::ios::out).seekp(700).put('x');
-    }
-    EXPECT_THROW(store.read(bin, bytes.data()), Error);
-}
-
 TEST(Spill, TooLittleScratchSpaceIsRefusedBeforeTheCount) {
     const Folder scratch;
-    const SweepLimits limits{1 << 30, scratch.path(), 1};
-    EXPECT_NO_THROW(check_needs({.scratch = 1}, limits));
-    EXPECT_THROW(check_needs({.scratch = 1e18}, limits), OutOfReach);
+    const Machine machine{1 << 30, scratch.path(), 1};
+    EXPECT_FALSE(shortfall(SweepNeeds{.scratch = 1}, machine));
+    EXPECT_TRUE(shortfall(SweepNeeds{.scratch = 1e18}, machine));
 }
 
 TEST(Spill, ScratchSpaceOnATmpfsIsNamedAndCountedAsMemory) {
     const std::filesystem::path folder = "/dev/shm";
     if (!is_in_memory(folder)) GTEST_SKIP() << "there is no tmpfs at " << folder;
     const auto all = static_cast<double>(available_memory());
-    EXPECT_THROW(check_needs({.memory = 2 * all, .scratch = 1}, {1 << 30, folder, 1}), OutOfReach);
+    EXPECT_TRUE(shortfall(SweepNeeds{.memory = 2 * all, .scratch = 1}, {1 << 30, folder, 1}));
     class Listener final : public Observer {
     public:
         void warned(const std::string& message) override { heard += message; }

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include <thread>
-
 #include "support/problems.hpp"
 #include "sweep/kernel/sparse_block.hpp"
+#include "sweep/pass/fitting.hpp"
+#include "sweep/pass/position.hpp"
 
 namespace ktour::test {
 namespace {
@@ -98,57 +98,61 @@ TEST(Sweep, LongStripsAgreeFromBothEnds) {
     EXPECT_EQ(count_by(problem, Method::sweep, 3), count);
 }
 
-Legs legs_of(const Problem& problem) {
-    const Instance instance = make_instance(problem);
-    const SweepOrder order = choose_order(tour_graph(instance), *instance.graph);
-    return cut_into_legs(order, {0, order.taken});
-}
+/// A board with the storage for its passes.
+struct Sweeper {
+    explicit Sweeper(const Problem& problem)
+        : instance(make_instance(problem)), graph(tour_graph(instance)) {}
+
+    [[nodiscard]] SweepOrder order_of_kind(int kind) const {
+        return make_order(graph, *instance.graph, square_order(*instance.graph, kind), Halt());
+    }
+    [[nodiscard]] Source pass(const Course& course, int touched = max_slots) {
+        Pass pass(make_route(course, touched, runtime), course.sources, storage,
+                  {.last = evenly(3)});
+        pass.advance(Halt());
+        last = pass.layer();
+        return pass.layer_as_source();
+    }
+
+    Instance instance;
+    CycleGraph graph;
+    Runtime runtime{{.threads = 2}};
+    Storage storage{runtime, {}};
+    std::shared_ptr<Layer> last;
+};
 
 TEST(Sweep, ACounterThatChangesUnseenIsCaughtByTheResidue) {
-    Arena arena(2);
-    const Halt never;
-    const SweepLimits limits{1 << 30, default_scratch(), 2};
-    const SweepPlan plan(legs_of(closed_tours(6, 6)), {.memory = limits.memory}, arena, never);
+    Sweeper sweeper(closed_tours(6, 6));
+    const SweepOrder order = sweeper.order_of_kind(0);
     const auto result_from = [&](std::byte first_counter) {
-        const BlockHeader header{Profile(), Residue(1), 2};
-        std::vector<std::byte> bytes(sizeof header + 1, first_counter);
-        std::memcpy(bytes.data(), &header, sizeof header);
-        SweepMemory memory(divide_budget(plan.size(), limits), limits, arena);
-        Sweep sweep(plan, memory, never, Stopping::at_once);
-        std::size_t at = 0;
-        sweep.load({0, bytes.size(), 0}, [&](std::span<std::byte> out) {
-            std::memcpy(out.data(), &bytes[std::exchange(at, at + out.size())], out.size());
-        });
-        sweep.advance(never);
-        return sweep.result().cycles;
+        const auto first = std::make_shared<Layer>(sweeper.storage.store, Sorting());
+        first->add({Profile(), Residue(1), 2}, std::array{first_counter});
+        (void)sweeper.pass({order, {{first}}, order.taken});
+        return result_of(*sweeper.last).cycles;
     };
     EXPECT_EQ(result_from(std::byte{1}), 9862);
     EXPECT_THROW(result_from(std::byte{3}), Error);
 }
 
-// Stopping at once drops bins that are half done, which must never look like the end of a leg.
-TEST(Sweep, HaltedAtAnyMomentItIsUnfinishedOrRight) {
-    Arena arena(2);
-    const SweepLimits limits{1 << 30, default_scratch(), 2};
-    const SweepPlan plan(legs_of(closed_tours(6, 9)), {.memory = limits.memory}, arena, Halt());
-    for (std::size_t leg = 0; leg <= plan.legs().size(); ++leg) {
-        Halt halt;
-        SweepMemory memory(divide_budget(plan.size(), limits), limits, arena);
-        Sweep sweep(plan, memory, halt, Stopping::at_once);
-        sweep.start();
-        if (leg == 0) halt.request();
-        {
-            const std::jthread halter([&](const std::stop_token& over) {
-                while (sweep.leg() < leg && !over.stop_requested()) std::this_thread::yield();
-                halt.request();
-            });
-            sweep.advance(Halt());
-        }
-        if (leg == 0 || leg == plan.legs().size()) {
-            EXPECT_EQ(sweep.finished(), leg > 0);
-        }
-        if (sweep.finished()) {
-            EXPECT_EQ(sweep.result().cycles, 3374967940U) << leg;
+// The first order is seldom the cheapest, so the second has other turns and other slots.
+TEST(Sweep, AnyOrderAndAnyLegsGoOnFromALayersPosition) {
+    Random random(15);
+    for (const Problem& problem : {closed_tours(5, 6), Problem{Board(4, 6)},
+                                   Problem{.board = Board(5, 5), .from = Square{0, 0}}}) {
+        Sweeper sweeper(problem);
+        const BigCount count = count_by(problem, Method::search);
+        for (int kind = 0; kind < square_order_kinds; ++kind) {
+            const SweepOrder first = sweeper.order_of_kind(kind);
+            const Source halfway =
+                sweeper.pass({first, {first_layer()}, between(random, 1, first.taken - 1)});
+            const Position position = position_of(halfway, first);
+            const SweepOrder second =
+                order_through({&position, 1}, sweeper.graph, *sweeper.instance.graph, Halt());
+            (void)sweeper.pass(
+                {second, {source_at(position, halfway.blocks, second).value()}, second.taken},
+                between(random, 6, 12));
+            EXPECT_EQ(result_of(*sweeper.last).cycles * sweeper.instance.directions(), count)
+                << trace(problem) << kind;
         }
     }
 }

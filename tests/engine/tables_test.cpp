@@ -12,7 +12,9 @@ namespace {
 
 class SweepCounter final : public Observer {
 public:
-    void sweep_begins(const SweepSetup&) override { ++sweeps; }
+    void noted(const std::string& message) override {
+        sweeps += message.starts_with("Sweep") ? 1 : 0;
+    }
     int sweeps = 0;
 };
 
@@ -119,11 +121,21 @@ TEST(Tables, AStoppedTableResumesAndServesALongerOne) {
 }
 
 TEST(Tables, AStoredCheckpointOfEveryFormatResumes) {
-    const Folder folder;
-    std::filesystem::copy_file(KTOUR_DATA "/format-2/table.checkpoint", folder / "saved");
-    const Table table{{closed_tours(5, 6)}, {5, 5}, SideRange{6, 40}};
-    EXPECT_EQ(entries_of(table, {.checkpoint = folder / "saved"}).back().count.value().get_str(),
-              "772473271844923268504474277422663237674924998");
+    for (const char* const file :
+         {KTOUR_DATA "/format-2/table.checkpoint", KTOUR_DATA "/format-3/table.checkpoint"}) {
+        const Folder folder;
+        std::filesystem::copy_file(file, folder / "saved");
+        const Table table{{closed_tours(5, 6)}, {5, 5}, SideRange{6, 40}};
+        SweepCounter counter;
+        EXPECT_EQ(entries_of(table, {.checkpoint = folder / "saved", .observer = &counter})
+                      .back()
+                      .count.value()
+                      .get_str(),
+                  "772473271844923268504474277422663237674924998");
+        // A sweep that it had not taken up would still be in the file.
+        EXPECT_EQ(counter.sweeps, 1);
+        EXPECT_FALSE(contains(read_file(folder / "saved"), "layers"));
+    }
 }
 
 TEST(Tables, ABoardThatDoesNotFitIsMarkedAndTheRestGoOn) {

@@ -5,8 +5,10 @@
 #include <set>
 #include <sstream>
 
-#include "count/run.hpp"
+#include "count/count.hpp"
 #include "problem/names.hpp"
+#include "stored/problem_json.hpp"
+#include "tours/listing.hpp"
 
 namespace ktour::test {
 namespace {

@@ -63,7 +63,8 @@ struct Options {
 
     Method method = Method::automatic;
     /// From 1 to 1024. The default is what the caller's TBB arena and CPU quota allow. A
-    /// tbb::global_control of the caller's always caps it.
+    /// tbb::global_control of the caller's always caps it, and beyond 8 threads so does a budget of
+    /// under 8 MiB for each.
     std::optional<int> threads{};
     /// The branching decisions in each prefix task. With `automatic` it selects the search.
     std::optional<int> split_depth{};

@@ -63,7 +63,7 @@ struct TermResult {
     std::uint64_t tasks = 0;
     int split_depth = 0;
     /// A digest of how the term was divided, which all of its shards share.
-    std::uint64_t fingerprint = 0;
+    std::uint64_t division = 0;
     /// The residue modulo 2^61 - 1 that a sweep carried beside `value` and found to match.
     /// Halves have none: nothing is carried through their join.
     std::optional<std::uint64_t> check{};
@@ -88,8 +88,8 @@ struct Status {
     Progress progress{};
     /// How far the planning is, from 0 to 1, where that can be told.
     double planned = 0;
-    /// Tasks for a search, legs for a sweep and slices for halves, in the current term. Boards for
-    /// a table.
+    /// Tasks for a search, squares for a sweep and slices for halves, in the current term. Boards
+    /// for a table.
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     /// Found so far in the current term. Never a result.

@@ -28,6 +28,12 @@ namespace ktour {
 /// An object with the keys that name this build in every result.
 [[nodiscard]] std::string build_json();
 
+/// "1,728".
+[[nodiscard]] std::string grouped(const BigCount& number);
+/// "1 tour", "1,728 tours".
+[[nodiscard]] std::string counted(const BigCount& number, std::string_view thing);
+/// "12.3M".
+[[nodiscard]] std::string short_number(double value);
 /// "512 MiB", "3.8 GiB".
 [[nodiscard]] std::string size_text(double bytes);
 /// "0.42 s", "3m 05s", "2h 10m", "12 days", "4.1e+03 years".

@@ -5,38 +5,41 @@
 
 namespace ktour {
 
-Bytes ChunkStages::room_for(const Layer::Part& part, const LegPlan& plan) {
-    return plan.live.size() * aligned(part.peak * format_for(part.bits, plan).bytes());
+Bytes ChunkStages::room_for(const Layer& layer, std::size_t bin, const LiveLeg& leg) {
+    const CounterFormat format = format_for(layer[bin].bits(), layer.copies, leg);
+    return leg.rows.size() * aligned(layer.sorting().loads[bin].peak * format.bytes());
 }
 
-void ChunkStages::make(const LegPlan& plan, std::span<PackedBlock> blocks, std::byte* workspace,
-                       const Halt& halt) {
-    ends_.emplace(*plan.reached->leg, plan.reached->from->chunks[blocks.front().chunk]);
-    format_ = format_for(bits_of(blocks), plan);
+void ChunkStages::make(const LiveLeg& leg, const Layer& layer, const ChunkBlocks& packed,
+                       std::byte* workspace, const Halt& halt) {
+    ends_.emplace(*leg.reached->leg, leg.reached->from->chunks[packed.chunk]);
+    format_ = format_for(packed.bits(), layer.copies, leg);
     starts_[0] = workspace;
-    with_edits(format_, [&](const auto& edits) { fill(edits, plan, blocks, halt); });
+    with_edits(format_, [&](const auto& edits) { fill(edits, leg, packed, halt); });
 }
 
 template <class Edits>
-void ChunkStages::fill(const Edits& edits, const LegPlan& plan, std::span<PackedBlock> blocks,
+void ChunkStages::fill(const Edits& edits, const LiveLeg& leg, const ChunkBlocks& packed,
                        const Halt& halt) {
     using Word = typename Edits::Limb;
     const auto words = [&](std::size_t stage) { return reinterpret_cast<Word*>(starts_[stage]); };
-    const ProfileSet& set = *plan.reached->from;
-    const std::vector<Stage>& stages = plan.reached->table.stages;
+    const ProfileSet& set = *leg.reached->from;
+    const std::vector<Stage>& stages = leg.reached->table.stages;
     stages_[0].reset(set.states.size());
-    for (const PackedBlock& packed : blocks) {
-        const std::uint32_t state = set.states.find(packed.header.profile.within(set.touched));
+    for (const PackedBlock block : packed.blocks) {
+        halt.check();
+        const BlockHeader header = block.header();
+        const std::uint32_t state = set.states.find(header.profile.within(set.touched));
         const bool first = stages_[0][state].offset == StageBlocks::absent;
-        if (first) stages_[0].add(state, edits.words(packed.header.profile.ends()));
+        if (first) stages_[0].add(state, edits.words(header.profile.ends()));
         unpack_block(first ? Write::assign : Write::add, words(0) + stages_[0][state].offset,
-                     packed.header, packed.counters, format_);
+                     header, block.counters().data(), format_);
     }
-    const std::uint32_t chunk = blocks.front().chunk;
+    const std::uint32_t chunk = packed.chunk;
     for (std::size_t s = 1; s < stages.size(); ++s) {
         starts_[s] = starts_[s - 1] + aligned(stages_[s - 1].words() * sizeof(Word));
         stages_[s].reset(stages[s].states.size());
-        const SparseRow& live = plan.live[s][chunk / group_size];
+        const SparseRow& live = leg.rows[s][chunk / group_size];
         for (std::size_t at = 0; at < live.states.size(); ++at) {
             if ((live.lanes[at] >> chunk % group_size & 1) == 0) continue;
             halt.check();
@@ -74,7 +77,7 @@ BigCount ChunkStages::counter(std::size_t stage, std::uint32_t state, std::uint6
     return value;
 }
 
-Origins::Origins(const LegProfiles& reached)
+Origins::Origins(const ReachedLeg& reached)
     : reached_(reached), carried_back_(inverse(reached.leg->carried)) {
     for (const Profile state : reached.table.stages.back().states) last_states_.add(state);
     if (reached.leg->mirrored) mirrored_back_ = inverse(*reached.leg->mirrored);

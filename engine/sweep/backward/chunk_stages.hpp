@@ -2,20 +2,25 @@
 // through. The sweep itself keeps only the stages in hand.
 #pragma once
 
-#include "sweep/pass/bin_runner.hpp"
 #include "sweep/pass/chunk_edits.hpp"
 #include "sweep/pass/chunk_tables.hpp"
+#include "sweep/pass/crossing.hpp"
+#include "sweep/route/route.hpp"
 
 namespace ktour {
 
 class ChunkStages {
 public:
-    /// The workspace for the largest chunk of a part.
-    [[nodiscard]] static Bytes room_for(const Layer::Part& part, const LegPlan& plan);
+    /// The workspace for the largest chunk of a bin.
+    [[nodiscard]] static Bytes room_for(const Layer& layer, std::size_t bin, const LiveLeg& leg);
+    /// What its own tables take, and as many again for going back.
+    [[nodiscard]] static Bytes table_bytes(const LiveLeg& leg) {
+        return 3 * ktour::table_bytes(leg);
+    }
 
-    /// `blocks` are all of one chunk, and not none. Throws Halted.
-    void make(const LegPlan& plan, std::span<PackedBlock> blocks, std::byte* workspace,
-              const Halt& halt);
+    /// There must be some blocks, which are of `layer`. Throws Halted.
+    void make(const LiveLeg& leg, const Layer& layer, const ChunkBlocks& packed,
+              std::byte* workspace, const Halt& halt);
 
     [[nodiscard]] const ChunkEnds& ends() const { return *ends_; }
     [[nodiscard]] CounterFormat format() const { return format_; }
@@ -29,8 +34,7 @@ public:
 
 private:
     template <class Edits>
-    void fill(const Edits& edits, const LegPlan& plan, std::span<PackedBlock> blocks,
-              const Halt& halt);
+    void fill(const Edits& edits, const LiveLeg& leg, const ChunkBlocks& packed, const Halt& halt);
 
     std::optional<ChunkEnds> ends_;
     CounterFormat format_{};
@@ -49,7 +53,7 @@ struct Origin {
 
 class Origins {
 public:
-    explicit Origins(const LegProfiles& reached);
+    explicit Origins(const ReachedLeg& reached);
 
     /// The one that arrives as it is, if there is one, and then the one that is mirrored.
     [[nodiscard]] std::array<std::optional<Origin>, 2> of(Profile arrived) const;
@@ -59,7 +63,7 @@ public:
     }
 
 private:
-    const LegProfiles& reached_;
+    const ReachedLeg& reached_;
     ProfileIndex last_states_;
     SlotMap carried_back_;
     std::optional<SlotMap> mirrored_back_;

@@ -68,8 +68,8 @@ private:
 }  // namespace
 
 // A state's completions are a sum of one counter for each transition out of it.
-LegBack::LegBack(const LegPlan& leg, std::vector<std::vector<bool>> wanted_exits)
-    : plan(leg), wanted(std::move(wanted_exits)), origins(*leg.reached) {
+LegBack::LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits)
+    : live(leg), wanted(std::move(wanted_exits)), origins(*leg.reached) {
     const std::vector<Stage>& stages = leg.reached->table.stages;
     int most_ends = 0;
     for (const Stage& stage : stages) {
@@ -92,25 +92,27 @@ LegBack::LegBack(const LegPlan& leg, std::vector<std::vector<bool>> wanted_exits
 }
 
 // Beside the stages there are the completions at two of them, and two spare blocks.
-Bytes LegBack::room_for(const Layer::Part& before, const Layer::Part& after) const {
-    const std::uint64_t block = std::min(before.peak, largest_block_);
-    return aligned(before.bin.bytes + word_slack) + aligned(after.bin.bytes + word_slack) +
-           ChunkStages::room_for(before, plan) +
-           aligned(2 * (before.peak + block) * format_for(after.bits).bytes());
+Bytes LegBack::room_for(const Layer& before, const Layer& after, std::size_t bin) const {
+    if (before[bin].bytes() == 0 || after[bin].bytes() == 0) return 0;
+    const std::uint64_t peak = before.sorting().loads[bin].peak;
+    return BinIndex::room_for(before[bin]) + BinIndex::room_for(after[bin]) +
+           ChunkStages::room_for(before, bin, live) +
+           aligned(2 * (peak + std::min(peak, largest_block_)) *
+                   format_for(after[bin].bits()).bytes());
 }
 
 template <class Edits>
-class CompletionsWorker::Crossing {
+class CompletionsWorker::ChunkBack {
 public:
     using Word = typename Edits::Limb;
 
-    Crossing(CompletionsWorker& worker, const LegBack& leg, const Edits& edits,
-             CounterFormat format, std::uint64_t peak, std::byte* workspace)
+    ChunkBack(CompletionsWorker& worker, const LegBack& leg, const Edits& edits,
+              CounterFormat format, std::uint64_t peak, std::byte* workspace)
         : worker_(worker),
           leg_(leg),
           edits_(edits),
           format_(format),
-          stages_(leg.plan.reached->table.stages),
+          stages_(leg.live.reached->table.stages),
           chunk_(worker.stages_.ends()),
           product_(worker.stages_.format(), format) {
         words_[0] = reinterpret_cast<Word*>(workspace);
@@ -119,14 +121,15 @@ public:
         second_spare_ = spare_ + std::min(peak, leg.largest_block()) * edits.limbs();
     }
 
-    void run(std::span<PackedBlock> completions, const Halt& halt) {
+    void run(std::span<const PackedBlock> completions, const Halt& halt) {
         const std::size_t last = stages_.size() - 1;
         blocks(last).reset(stages_[last].states.size());
-        for (const PackedBlock& packed : completions) {
-            const std::uint32_t state = leg_.origins.state_of(packed.header.profile);
+        for (const PackedBlock packed : completions) {
+            const BlockHeader header = packed.header();
+            const std::uint32_t state = leg_.origins.state_of(header.profile);
             if (worker_.stages_.block(last, state) == nullptr) continue;
-            blocks(last).add(state, edits_.words(packed.header.profile.ends()));
-            unpack_block(Write::assign, block(last, state), packed.header, packed.counters,
+            blocks(last).add(state, edits_.words(header.profile.ends()));
+            unpack_block(Write::assign, block(last, state), header, packed.counters().data(),
                          format_);
         }
         for (std::size_t stage = last; stage > 0; --stage) step_back(stage, halt);
@@ -220,27 +223,23 @@ private:
     Word* second_spare_ = nullptr;
 };
 
-void CompletionsWorker::run(const LegBack& leg, Store& store, const Bin& before, Bin& after,
+void CompletionsWorker::run(const LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
                             std::byte* workspace, const Halt& halt) {
-    const auto read = [&](const Bin& bin, BinIndex& index) {
-        store.read(bin, workspace);
-        index.make({workspace, bin.bytes}, *leg.plan.reached->from);
-        workspace += aligned(bin.bytes + word_slack);
-    };
-    read(before, beginnings_);
-    read(after, completions_);
-    store.release(after);
+    workspace = beginnings_.make(before, bin, *leg.live.reached->from, workspace);
+    workspace = completions_.make(after, bin, *leg.live.reached->from, workspace);
+    after.clear(bin);
     for (std::uint32_t chunk = beginnings_.first_chunk(); chunk < beginnings_.end_chunk();
          ++chunk) {
-        const std::span<PackedBlock> completions = completions_.blocks_of(chunk);
-        if (completions.empty() || beginnings_.blocks_of(chunk).empty()) continue;
-        const std::uint64_t peak = leg.plan.loads[chunk].peak;
-        const CounterFormat format = leg.format_for(bits_of(completions));
+        const ChunkBlocks completions = completions_[chunk];
+        if (completions.blocks.empty() || beginnings_[chunk].blocks.empty()) continue;
+        const std::uint64_t peak = leg.live.loads[chunk].peak;
+        const CounterFormat format = leg.format_for(completions.bits());
         const Bytes own =
             aligned(2 * (peak + std::min(peak, leg.largest_block())) * format.bytes());
-        stages_.make(leg.plan, beginnings_.blocks_of(chunk), workspace + own, halt);
+        stages_.make(leg.live, before, beginnings_[chunk], workspace + own, halt);
         with_edits(format, [&]<class Edits>(const Edits& edits) {
-            Crossing<Edits>(*this, leg, edits, format, peak, workspace).run(completions, halt);
+            ChunkBack<Edits>(*this, leg, edits, format, peak, workspace)
+                .run(completions.blocks, halt);
         });
     }
 }

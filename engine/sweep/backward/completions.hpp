@@ -12,10 +12,10 @@ namespace ktour {
 class LegBack {
 public:
     /// `wanted_exits` says, for each exit of each step, whether its cycles are to be counted.
-    LegBack(const LegPlan& leg, std::vector<std::vector<bool>> wanted_exits);
+    LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits);
 
     /// The completions before this leg go into `layer`, as those after the leg before.
-    void deliver_to(const LegProfiles& earlier, Layer& layer) {
+    void deliver_to(const ReachedLeg& earlier, Layer& layer) {
         earlier_origins.emplace(earlier);
         earlier_layer = &layer;
     }
@@ -25,9 +25,9 @@ public:
     }
     /// In counters.
     [[nodiscard]] std::uint64_t largest_block() const { return largest_block_; }
-    [[nodiscard]] Bytes room_for(const Layer::Part& before, const Layer::Part& after) const;
+    [[nodiscard]] Bytes room_for(const Layer& before, const Layer& after, std::size_t bin) const;
 
-    const LegPlan& plan;
+    const LiveLeg& live;
     const std::vector<std::vector<bool>> wanted;
     const Origins origins;
     std::optional<Origins> earlier_origins;
@@ -45,17 +45,17 @@ struct LegSums {
     std::map<std::pair<std::size_t, std::size_t>, BigCount> through;
 };
 
-class alignas(128) CompletionsWorker {
+class CompletionsWorker {
 public:
     /// `before` has the beginnings and `after` the completions, and is emptied. Throws Halted.
-    void run(const LegBack& leg, Store& store, const Bin& before, Bin& after, std::byte* workspace,
-             const Halt& halt);
+    void run(const LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
+             std::byte* workspace, const Halt& halt);
 
     [[nodiscard]] LegSums take_sums() { return std::exchange(sums_, {}); }
 
 private:
     template <class Edits>
-    class Crossing;
+    class ChunkBack;
 
     BinIndex beginnings_;
     BinIndex completions_;

@@ -11,8 +11,8 @@ namespace {
 /// The leg that decides each edge.
 std::vector<std::size_t> legs_of_edges(const Rewind& rewind) {
     std::vector<std::size_t> legs(rewind.graph().edges.size());
-    for (std::size_t leg = 0; leg < rewind.plan().legs().size(); ++leg) {
-        const std::vector<Step>& steps = rewind.plan().legs()[leg]->reached->leg->steps;
+    for (std::size_t leg = 0; leg < rewind.route().legs().size(); ++leg) {
+        const std::vector<Step>& steps = rewind.route().legs()[leg]->reached->leg->steps;
         for (std::size_t step = 0; step < steps.size(); ++step) {
             for (std::size_t exit = 0; exit < steps[step].exits.size(); ++exit)
                 legs[rewind.edge_of(leg, step, exit)] = leg;
@@ -25,24 +25,21 @@ class EdgeCounter {
 public:
     EdgeCounter(Rewind& rewind, std::map<EdgeId, BigCount>& counts)
         : rewind_(rewind),
-          memory_(rewind.memory()),
+          storage_(rewind.storage()),
           counts_(counts),
-          workers_(memory_.arena().threads()) {}
-
-    ~EdgeCounter() {
-        if (after_) after_->clear();
-    }
+          workers_(storage_.runtime) {}
 
     void begin(const BigCount& total, Layer& last) {
         total_ = total;
-        const std::size_t leg = rewind_.plan().legs().size() - 1;
+        const std::size_t leg = rewind_.route().legs().size() - 1;
         after_ = layer_for(leg);
-        const Origins origins(*rewind_.plan().legs()[leg]->reached);
+        const Origins origins(*rewind_.route().legs()[leg]->reached);
         ProfileIndex finished;
-        for (const Layer::Part& part : last.parts()) {
-            for_each_block(
-                memory_.store(), part.bin,
-                [&](const BlockHeader& header, auto) { finished.add(header.profile); }, Halt());
+        for (std::size_t bin = 0; bin < last.bins(); ++bin) {
+            walk_bin(last, bin, Halt(), [&](const BlockHeader& header) {
+                finished.add(header.profile);
+                return nullptr;
+            });
         }
         for (const Profile profile : finished.profiles()) {
             for (const std::optional<Origin>& origin : origins.of(profile)) {
@@ -52,44 +49,33 @@ public:
     }
 
     void cross(std::size_t leg, Layer& before, bool is_last) {
-        const LegPlan& plan = *rewind_.plan().legs()[leg];
+        const LiveLeg& live = *rewind_.route().legs()[leg];
         std::unique_ptr<Layer> earlier = is_last ? nullptr : layer_for(leg - 1);
-        LegBack back(plan, wanted_exits(leg));
-        if (earlier) back.deliver_to(*rewind_.plan().legs()[leg - 1]->reached, *earlier);
-
-        std::vector<std::size_t> parts;
-        std::vector<BinNeeds> needs;
-        std::vector<Bin*> bins;
-        for (std::size_t part = 0; part < before.parts().size(); ++part) {
-            bins.push_back(&after_->parts()[part].bin);
-            if (before.parts()[part].bin.bytes == 0 || bins.back()->bytes == 0) continue;
-            parts.push_back(part);
-            needs.push_back({back.room_for(before.parts()[part], after_->parts()[part]),
-                             before.parts()[part].work});
-        }
-        for (std::size_t part = 0; earlier && part < earlier->parts().size(); ++part)
-            bins.push_back(&earlier->parts()[part].bin);
-        memory_.work_through(needs, bins, [&](std::size_t item, int worker, std::byte* buffer) {
-            workers_[worker].run(back, memory_.store(), before.parts()[parts[item]].bin,
-                                 after_->parts()[parts[item]].bin, buffer, rewind_.halt());
-            return true;
-        });
-        after_->clear();
+        LegBack back(live, wanted_exits(leg));
+        if (earlier) back.deliver_to(*rewind_.route().legs()[leg - 1]->reached, *earlier);
+        workers_.insist_on(ChunkStages::table_bytes(live));
+        std::vector<Bytes> needs(before.bins());
+        for (std::size_t bin = 0; bin < needs.size(); ++bin)
+            needs[bin] = back.room_for(before, *after_, bin);
+        storage_.workspace.work_through(
+            needs, workers_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
+                workers_[seat].run(back, before, *after_, bin, buffer, storage_.runtime.halt);
+                return true;
+            });
         collect(leg);
         after_ = std::move(earlier);
     }
 
 private:
-    /// The completions after a leg, in the same parts as the layer before it.
+    /// The completions after a leg, in the same bins as the layer before it.
     [[nodiscard]] std::unique_ptr<Layer> layer_for(std::size_t leg) const {
-        const LegPlan& plan = *rewind_.plan().legs()[leg];
-        return std::make_unique<Layer>(memory_.store(), *plan.reached->from, plan.loads,
-                                       memory_.budget().bins);
+        return std::make_unique<Layer>(
+            storage_.store, by_chunks(*rewind_.route().legs()[leg], storage_.paging.bins));
     }
 
     [[nodiscard]] std::vector<std::vector<bool>> wanted_exits(std::size_t leg) const {
         std::vector<std::vector<bool>> wanted;
-        for (const Step& step : rewind_.plan().legs()[leg]->reached->leg->steps) {
+        for (const Step& step : rewind_.route().legs()[leg]->reached->leg->steps) {
             std::vector<bool>& exits = wanted.emplace_back();
             while (exits.size() < step.exits.size())
                 exits.push_back(
@@ -100,8 +86,8 @@ private:
 
     void collect(std::size_t leg) {
         BigCount all;
-        for (CompletionsWorker& worker : workers_) {
-            const LegSums sums = worker.take_sums();
+        for (std::size_t seat = 0; seat < workers_.size(); ++seat) {
+            const LegSums sums = workers_[seat].take_sums();
             all += sums.all;
             for (const auto& [exit, count] : sums.through)
                 counts_[rewind_.edge_of(leg, exit.first, exit.second)] += count;
@@ -110,9 +96,9 @@ private:
     }
 
     Rewind& rewind_;
-    SweepMemory& memory_;
+    Storage& storage_;
     std::map<EdgeId, BigCount>& counts_;
-    std::vector<CompletionsWorker> workers_;
+    Seats<CompletionsWorker> workers_;
     BigCount total_;
     std::unique_ptr<Layer> after_;
 };
@@ -125,7 +111,7 @@ EdgeCounts count_by_edge(Rewind& rewind, const std::vector<std::vector<EdgeId>>&
     const std::vector<std::size_t> leg_of = legs_of_edges(rewind);
     std::map<EdgeId, BigCount> counts;
     std::vector<std::optional<EdgeId>> chosen;
-    std::size_t first_leg = rewind.plan().legs().size() - 1;
+    std::size_t first_leg = rewind.route().legs().size() - 1;
     for (const std::vector<EdgeId>& alike : edges) {
         const auto both_decided = [&](EdgeId edge) {
             return std::min(leg_of[edge], leg_of[rewind.mirrored(edge)]);

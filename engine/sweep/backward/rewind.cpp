@@ -22,7 +22,7 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
         ids.emplace(std::pair(ordered(edge.a, edge.b), edge.odd), static_cast<EdgeId>(ids.size()));
     std::vector<EdgeId> images;
     for (const Edge& edge : graph.edges) {
-        const auto image = ids.find({image_of({edge.a, edge.b}, symmetry), edge.odd});
+        const auto image = ids.find({image_of(Link(edge.a, edge.b), symmetry), edge.odd});
         if (image == ids.end() || symmetry[symmetry[edge.a]] != edge.a) return {};
         images.push_back(image->second);
     }
@@ -31,41 +31,31 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
 
 }  // namespace
 
-struct Rewind::Kept {
-    Kept(SweepMemory& memory, std::size_t before, std::unique_ptr<Layer> kept)
-        : leg(before), layer(std::move(kept)), resting(memory, *layer) {}
-
-    std::size_t leg;
-    std::unique_ptr<Layer> layer;
-    Resting resting;
-};
-
-Rewind::Rewind(const Instance& instance, const SweepLimits& limits, Arena& arena, const Halt& halt,
-               std::atomic<double>* fraction_planned)
-    : halt_(halt),
+// The legs are always the usual ones, since they decide which cycle has which number.
+Rewind::Rewind(const Instance& instance, Runtime& runtime)
+    : grant_(grant_for_orders(*instance.graph, runtime.memory)),
       graph_(tour_graph(instance)),
-      order_(choose_order(graph_, *instance.graph, halt)) {
-    check_rough_cost(order_.cost, limits);
+      order_(choose_order(graph_, *instance.graph, runtime.halt)) {
+    const Machine machine = machine_of(runtime);
+    refusal_ = shortfall(order_.cost, machine);
+    if (refusal_) return;
     keep_one_mirror(*instance.graph);
-    plan_.emplace(cut_into_legs(order_, {0, order_.taken}, halt),
-                  PlanOptions{.memory = limits.memory, .fraction_made = fraction_planned}, arena,
-                  halt);
-
-    SweepSize size = plan_->size();
-    const auto legs = static_cast<double>(plan_->legs().size());
-    const double fitting =
-        kept_of_budget * static_cast<double>(limits.memory) / (size.largest_layer + 1);
-    // The largest layer's forecast errs on the high side, and most layers are smaller still.
-    constexpr double largest_to_usual = 2;
-    const double kept = std::floor(std::clamp(largest_to_usual * fitting, fewest_kept, most_kept));
-    most_kept_ = static_cast<std::size_t>(kept);
-    const double levels = std::ceil(std::log(legs + 1) / std::log(kept)) + 1;
-    check_needs(divide_budget(size, limits).needs, limits);
+    route_ = make_route({order_, {first_layer()}, order_.taken}, max_slots, runtime);
+    refusal_ = shortfall(*route_, machine);
+    if (refusal_) return;
+    RouteSize size = route_->size();
     // A chunk is held at every stage, and as much again for the way back.
     size.largest_chunk *= 2;
-    SweepBudget budget = divide_budget(size, limits);
-    hold_more_layers(budget, static_cast<std::size_t>(std::min(legs, levels * kept)) + 4);
-    memory_.emplace(budget, limits, arena);
+    size.tables *= 4;
+    refusal_ = shortfall(needs_of(size, machine), machine);
+    if (refusal_) return;
+    // The largest layer's forecast errs on the high side, and most layers are smaller still.
+    constexpr double largest_to_usual = 2;
+    const double fitting =
+        kept_of_budget * static_cast<double>(machine.memory) / (size.largest_layer + 1);
+    most_kept_ =
+        static_cast<std::size_t>(std::clamp(largest_to_usual * fitting, fewest_kept, most_kept));
+    storage_.emplace(runtime, size);
 }
 
 void Rewind::keep_one_mirror(const MoveGraph& moves) {
@@ -80,47 +70,47 @@ void Rewind::keep_one_mirror(const MoveGraph& moves) {
 }
 
 EdgeId Rewind::edge_of(std::size_t leg, std::size_t step, std::size_t exit) const {
-    return order_.turns[plan_->layout().turns[leg] + step].onward[exit].edge;
+    return order_.turns[route_->layout().turns[leg] + step].onward[exit].edge;
 }
 
-void Rewind::book(double work) { fraction_ = std::min(1.0, fraction_ + work / work_in_all_); }
+void Rewind::book(std::size_t leg, double times) {
+    gauge_.fraction =
+        std::min(1.0, gauge_.fraction + times * route_->legs()[leg]->work / work_in_all_);
+    gauge_.turn = route_->layout().turns[leg];
+}
 
 void Rewind::run(std::size_t first_leg,
                  const std::function<bool(const SweepResult&, Layer&)>& begin,
                  const std::function<void(std::size_t, Layer&)>& cross) {
-    const std::vector<const LegPlan*>& legs = plan_->legs();
-    fraction_ = 0;
+    const std::vector<const LiveLeg*>& legs = route_->legs();
+    gauge_.fraction = 0;
     work_in_all_ = 1;
     for (std::size_t leg = 0; leg < legs.size(); ++leg)
         work_in_all_ += legs[leg]->work * (leg < first_leg ? 1 : 1 + cost_of_going_back);
-    is_first_sweep_ = true;
-    Sweep sweep(*plan_, *memory_, halt_, Stopping::at_once);
-    sweep.start();
-    for (std::size_t leg = 0; leg < first_leg; book(legs[leg++]->work)) {
-        sweep.advance(halt_, leg + 1);
-        halt_.check();
+    KeptLayers kept;
+    {
+        Pass pass(route_, {first_layer()}, *storage_);
+        for (std::size_t leg = 0; leg < first_leg; book(leg++, 1)) pass.advance(Halt(), leg + 1);
+        is_first_sweep_ = true;
+        kept = sweep_keeping(pass, first_leg, legs.size());
+        is_first_sweep_ = false;
+        if (!begin(result_of(*pass.layer()), *pass.layer())) kept.clear();
     }
-    KeptLayers kept = sweep_keeping(sweep, first_leg, legs.size());
-    is_first_sweep_ = false;
-    const bool goes_back = begin(sweep.result(), sweep.layer());
-    sweep.discard();
-    if (goes_back) go_back(kept, legs.size(), cross);
-    for (const auto& unused : kept) unused->layer->clear();
-    fraction_ = 1;
+    go_back(kept, legs.size(), cross);
+    gauge_.fraction = 1;
 }
 
-Rewind::KeptLayers Rewind::sweep_keeping(Sweep& sweep, std::size_t first, std::size_t last) {
-    const std::vector<const LegPlan*>& legs = plan_->legs();
+Rewind::KeptLayers Rewind::sweep_keeping(Pass& pass, std::size_t first, std::size_t last) {
     const std::size_t stride = (last - first + most_kept_ - 1) / most_kept_;
     KeptLayers kept;
     for (std::size_t leg = first; leg < last; ++leg) {
         if ((leg - first) % stride == 0) {
-            kept.push_back(std::make_unique<Kept>(*memory_, leg, sweep.cross_keeping()));
+            kept.push_back({leg, pass.cross_keeping()});
+            kept.back().layer->set_resting(true);
         } else {
-            sweep.advance(halt_, leg + 1);
-            halt_.check();
+            pass.advance(Halt(), leg + 1);
         }
-        if (is_first_sweep_) book(legs[leg]->work);
+        if (is_first_sweep_) book(leg, 1);
     }
     return kept;
 }
@@ -128,20 +118,18 @@ Rewind::KeptLayers Rewind::sweep_keeping(Sweep& sweep, std::size_t first, std::s
 void Rewind::go_back(KeptLayers& kept, std::size_t last,
                      const std::function<void(std::size_t, Layer&)>& cross) {
     while (!kept.empty()) {
-        const std::size_t first = kept.back()->leg;
+        auto [first, layer] = std::move(kept.back());
+        kept.pop_back();
         if (first + 1 == last) {
-            cross(first, *kept.back()->layer);
-            kept.back()->layer->clear();
-            kept.pop_back();
-            book(cost_of_going_back * plan_->legs()[first]->work);
+            cross(first, *layer);
+            book(first, cost_of_going_back);
             last = first;
             continue;
         }
-        Sweep sweep(*plan_, *memory_, halt_, Stopping::at_once);
-        sweep.start(first, std::move(kept.back()->layer));
-        kept.pop_back();
-        std::ranges::move(sweep_keeping(sweep, first, last - 1), std::back_inserter(kept));
-        kept.push_back(std::make_unique<Kept>(*memory_, last - 1, sweep.take_layer()));
+        Pass pass(route_, first, std::move(layer), *storage_);
+        std::ranges::move(sweep_keeping(pass, first, last - 1), std::back_inserter(kept));
+        kept.push_back({last - 1, pass.layer()});
+        kept.back().layer->set_resting(true);
     }
 }
 

@@ -3,25 +3,26 @@
 // It keeps a few layers on the way, and sweeps again from those to get the ones between.
 #pragma once
 
-#include <atomic>
 #include <deque>
 
+#include "sweep/pass/fitting.hpp"
 #include "sweep/pass/pass.hpp"
 
 namespace ktour {
 
-/// Only `fraction` may be called while `run` is at work.
+/// Only `gauge` may be called while `run` is at work.
 class Rewind {
 public:
     /// The whole graph's order, with one mirror at most, which is a symmetry of all of the graph.
-    /// The graph must have no obvious cycles. Throws OutOfReach and Halted.
-    Rewind(const Instance& instance, const SweepLimits& limits, Arena& arena, const Halt& halt,
-           std::atomic<double>* fraction_planned);
+    /// The graph must have no obvious cycles. Throws Halted.
+    Rewind(const Instance& instance, Runtime& runtime);
+
+    /// If there is one, nothing else may be called.
+    [[nodiscard]] const Refusal& refusal() const { return refusal_; }
 
     [[nodiscard]] const CycleGraph& graph() const { return graph_; }
-    [[nodiscard]] const SweepPlan& plan() const { return *plan_; }
-    [[nodiscard]] SweepMemory& memory() { return *memory_; }
-    [[nodiscard]] const Halt& halt() const { return halt_; }
+    [[nodiscard]] const Route& route() const { return *route_; }
+    [[nodiscard]] Storage& storage() { return *storage_; }
     /// The edge that an exit of a leg's step, counted from 0, stands for.
     [[nodiscard]] EdgeId edge_of(std::size_t leg, std::size_t step, std::size_t exit) const;
     /// Its image under the mirror by which layers are folded; itself if there is none.
@@ -35,30 +36,34 @@ public:
              const std::function<bool(const SweepResult&, Layer& last)>& begin,
              const std::function<void(std::size_t leg, Layer& before)>& cross);
 
-    [[nodiscard]] double fraction() const { return fraction_; }
+    [[nodiscard]] const Gauge& gauge() const { return gauge_; }
 
 private:
-    struct Kept;
-    using KeptLayers = std::deque<std::unique_ptr<Kept>>;
+    struct Kept {
+        std::size_t leg;
+        std::shared_ptr<Layer> layer;
+    };
+    using KeptLayers = std::deque<Kept>;
 
     void keep_one_mirror(const MoveGraph& moves);
     /// Takes a sweep from `first` to `last`, and keeps the first layer and some later ones.
-    [[nodiscard]] KeptLayers sweep_keeping(Sweep& sweep, std::size_t first, std::size_t last);
+    [[nodiscard]] KeptLayers sweep_keeping(Pass& pass, std::size_t first, std::size_t last);
     void go_back(KeptLayers& kept, std::size_t last,
                  const std::function<void(std::size_t, Layer&)>& cross);
-    void book(double work);
+    void book(std::size_t leg, double times);
 
-    const Halt& halt_;
+    Grant grant_;
     CycleGraph graph_;
     SweepOrder order_;
     std::vector<EdgeId> edge_images_;
-    std::optional<SweepPlan> plan_;
+    Refusal refusal_;
+    std::shared_ptr<const Route> route_;
     /// How many layers one sweep keeps.
     std::size_t most_kept_ = 0;
-    std::optional<SweepMemory> memory_;
+    std::optional<Storage> storage_;
     double work_in_all_ = 1;
     bool is_first_sweep_ = true;
-    std::atomic<double> fraction_{0};
+    Gauge gauge_;
 };
 
 }  // namespace ktour

@@ -10,7 +10,7 @@ namespace ktour {
 namespace {
 
 /// A state between two legs, and one of the beginnings that lead to it.
-struct Position {
+struct Standing {
     Profile profile;
     Pairing pairing{};
     BigCount number;
@@ -19,8 +19,8 @@ struct Position {
 
 /// The end of one cycle, as far back as it is known.
 struct Walker {
-    Position at;
-    std::optional<Position> next{};
+    Standing at;
+    std::optional<Standing> next{};
     /// Whether it has come back through an odd number of mirrors, and its edges as if it had not.
     bool flipped = false;
     std::vector<EdgeId> edges{};
@@ -61,41 +61,40 @@ std::vector<Pairing> predecessors(Edit edit, int i, int j, const Pairing& pairin
 
 class Unranker {
 public:
-    explicit Unranker(Rewind& rewind)
-        : rewind_(rewind), workers_(rewind.memory().arena().threads()) {}
+    explicit Unranker(Rewind& rewind) : rewind_(rewind), workers_(rewind.storage().runtime) {}
 
     void begin(std::vector<BigCount> numbers, const BigCount& cycles) {
         // Every cycle ends with the same profile.
-        const Profile last = rewind_.plan().last_profiles().at(0);
+        Profile last;
+        const ProfileSource profiles = rewind_.route().last_profiles();
+        for (std::size_t part = 0; part < profiles.parts; ++part)
+            profiles.visit(part, [&](Profile profile, std::uint32_t) { last = profile; });
         for (BigCount& number : numbers)
             walkers_.push_back({{last, {}, std::move(number), cycles}});
     }
 
     void cross(std::size_t leg, Layer& before) {
-        const LegPlan& plan = *rewind_.plan().legs()[leg];
-        const Origins origins(*plan.reached);
-        std::map<std::size_t, std::vector<Visit>> by_part;
+        const LiveLeg& live = *rewind_.route().legs()[leg];
+        const Origins origins(*live.reached);
+        std::vector<std::vector<Visit>> visits(before.bins());
         for (Walker& walker : walkers_) {
             for (const std::optional<Origin>& origin : origins.of(walker.at.profile)) {
                 if (origin)
-                    by_part[before.part_of_chunk(origin->chunk)].push_back({&walker, *origin});
+                    visits[before.sorting().bin_of(origin->profile)].push_back({&walker, *origin});
             }
         }
-        std::vector<std::pair<const Layer::Part*, std::vector<Visit>*>> items;
-        std::vector<BinNeeds> needs;
-        for (auto& [number, visits] : by_part) {
-            const Layer::Part& part = before.parts()[number];
-            items.emplace_back(&part, &visits);
-            needs.push_back(
-                {aligned(part.bin.bytes + word_slack) + ChunkStages::room_for(part, plan),
-                 part.work});
+        std::vector<Bytes> needs(before.bins());
+        for (std::size_t bin = 0; bin < needs.size(); ++bin) {
+            if (!visits[bin].empty())
+                needs[bin] =
+                    BinIndex::room_for(before[bin]) + ChunkStages::room_for(before, bin, live);
         }
-        rewind_.memory().work_through(needs, {},
-                                      [&](std::size_t item, int worker, std::byte* buffer) {
-                                          visit_bin(leg, items[item].first->bin,
-                                                    *items[item].second, workers_[worker], buffer);
-                                          return true;
-                                      });
+        workers_.insist_on(ChunkStages::table_bytes(live));
+        rewind_.storage().workspace.work_through(
+            needs, workers_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
+                visit_bin(leg, before, bin, visits[bin], workers_[seat], buffer);
+                return true;
+            });
         for (Walker& walker : walkers_) {
             if (!walker.next) throw_failed_check();
             walker.at = *std::exchange(walker.next, {});
@@ -117,24 +116,24 @@ private:
         Origin origin;
     };
 
-    struct alignas(128) Worker {
+    struct Worker {
         BinIndex index;
         ChunkStages stages;
     };
 
-    void visit_bin(std::size_t leg, const Bin& bin, std::vector<Visit>& visits, Worker& worker,
-                   std::byte* buffer) {
-        const LegPlan& plan = *rewind_.plan().legs()[leg];
-        rewind_.memory().store().read(bin, buffer);
-        worker.index.make({buffer, bin.bytes}, *plan.reached->from);
+    void visit_bin(std::size_t leg, const Layer& layer, std::size_t bin, std::vector<Visit>& visits,
+                   Worker& worker, std::byte* buffer) {
+        const LiveLeg& live = *rewind_.route().legs()[leg];
+        const Halt& halt = rewind_.storage().runtime.halt;
+        buffer = worker.index.make(layer, bin, *live.reached->from, buffer);
         std::ranges::sort(visits, {}, [](const Visit& visit) { return visit.origin.chunk; });
         std::optional<std::uint32_t> made;
         for (const Visit& visit : visits) {
-            const std::span<PackedBlock> blocks = worker.index.blocks_of(visit.origin.chunk);
-            if (blocks.empty()) continue;
-            if (std::exchange(made, visit.origin.chunk) != visit.origin.chunk)
-                worker.stages.make(plan, blocks, buffer + aligned(bin.bytes + word_slack),
-                                   rewind_.halt());
+            halt.check();
+            const ChunkBlocks packed = worker.index[visit.origin.chunk];
+            if (packed.blocks.empty()) continue;
+            if (std::exchange(made, packed.chunk) != packed.chunk)
+                worker.stages.make(live, layer, packed, buffer, halt);
             try_origin(leg, visit, worker.stages);
         }
     }
@@ -142,10 +141,10 @@ private:
     // The lower numbers are those of the plain origin, and the higher those of the mirrored one. So
     // each of the two can tell alone whether the walker is its own.
     void try_origin(std::size_t leg, const Visit& visit, ChunkStages& chunk) const {
-        const std::vector<Stage>& stages = rewind_.plan().legs()[leg]->reached->table.stages;
+        const std::vector<Stage>& stages = rewind_.route().legs()[leg]->reached->table.stages;
         const Origin& origin = visit.origin;
         Walker& walker = *visit.walker;
-        Position at = walker.at;
+        Standing at = walker.at;
         const int ends = at.profile.ends();
         if (origin.mirrored)
             at.pairing =
@@ -171,7 +170,7 @@ private:
     }
 
     static const Transition& step_back(const std::vector<Stage>& stages, std::size_t s,
-                                       std::uint32_t state, Position& at, ChunkStages& chunk) {
+                                       std::uint32_t state, Standing& at, ChunkStages& chunk) {
         const ChunkEnds& ends = chunk.ends();
         for (const Transition& edge : stages[s].into(state)) {
             if (chunk.block(s - 1, edge.from) == nullptr ||
@@ -193,7 +192,7 @@ private:
     }
 
     Rewind& rewind_;
-    std::vector<Worker> workers_;
+    Seats<Worker> workers_;
     std::vector<Walker> walkers_;
 };
 

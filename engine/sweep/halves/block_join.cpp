@@ -151,7 +151,8 @@ Bytes BlockJoiner::bytes_for(int ends) {
 }
 
 void BlockJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, unsigned shift,
-                      std::uint64_t* spare) {
+                      std::uint64_t* spare, const Halt& halt) {
+    halt.check();
     if (ends > most_ends_in_lanes) {
         const BlockEdits<std::uint64_t, 1> edits(1, 64);
         const std::size_t part = pairings[ends - 2];
@@ -159,7 +160,7 @@ void BlockJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, 
             if (std::all_of(a, a + part, [](std::uint64_t counter) { return counter == 0; }))
                 continue;
             edits.join(Write::assign, spare, b, ends, j, ends - 1);
-            add(a, spare, ends - 2, shift, spare + part);
+            add(a, spare, ends - 2, shift, spare + part, halt);
         }
         return;
     }

@@ -14,6 +14,7 @@
 
 #include "ktour/ktour.hpp"
 #include "runtime/big_count.hpp"
+#include "runtime/halt.hpp"
 
 namespace ktour {
 
@@ -31,9 +32,9 @@ public:
     [[nodiscard]] static Bytes bytes_for(int ends);
 
     /// Adds the join, times 2 to the power `shift`. The counters of each block must sum to less
-    /// than 2^64. `spare` is as large as a block.
+    /// than 2^64. `spare` is as large as a block. Throws Halted, with a part of it added.
     void add(const std::uint64_t* a, const std::uint64_t* b, int ends, unsigned shift,
-             std::uint64_t* spare);
+             std::uint64_t* spare, const Halt& halt);
 
     /// The sum of all that was added since it was last taken.
     [[nodiscard]] BigCount take_total();

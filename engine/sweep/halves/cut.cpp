@@ -7,7 +7,7 @@
 
 #include "problem/square_orders.hpp"
 #include "sweep/halves/half_order.hpp"
-#include "sweep/route/legs.hpp"
+#include "sweep/kernel/profile.hpp"
 
 namespace ktour {
 namespace {
@@ -24,15 +24,18 @@ Edge image_of(const Edge& edge, const VertexMap& map) {
 }
 
 /// The board's symmetries, the identity apart, that also keep the edges to the hub.
-std::vector<VertexMap> symmetries_of(const CycleGraph& graph, const MoveGraph& moves) {
+std::vector<VertexMap> symmetries_of(const CycleGraph& graph, const MoveGraph& moves,
+                                     const Halt& halt) {
     std::set<EdgeKey> to_hub;
     for (const Edge& edge : graph.edges) {
+        halt.check();
         if (edge.b == graph.hub()) to_hub.insert(key_of(edge));
     }
     std::vector<VertexMap> maps;
     for (VertexMap map : moves.flips().subspan(1)) {
         map.push_back(graph.hub());
         const auto is_kept = [&](const EdgeKey& key) {
+            halt.check();
             return to_hub.contains({map[std::get<0>(key)], graph.hub(), std::get<2>(key)});
         };
         if (std::ranges::all_of(to_hub, is_kept)) maps.push_back(std::move(map));
@@ -56,7 +59,10 @@ public:
             if (!side_of_[vertex]) cut_.vertices.push_back(vertex);
         }
         if (cut_.vertices.size() >= max_slots - 1) return {};
-        for (const VertexMap& map : symmetries) note_symmetry(map);
+        for (const VertexMap& map : symmetries) {
+            halt.check();
+            note_symmetry(map);
+        }
         find_phases();
         share_inside_edges();
         find_base();
@@ -277,13 +283,14 @@ RoughCost Cut::peak() const {
 
 std::optional<Cut> choose_cut(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
     if (!graph.is_board) return {};
-    const std::vector<VertexMap> symmetries = symmetries_of(graph, moves);
+    std::optional<std::vector<VertexMap>> symmetries;
     std::optional<Cut> best;
     double least = 0;
     for (int kind = 0; kind < square_order_kinds; ++kind) {
         halt.check();
         if (is_far_too_wide(moves, kind) || kind > from_the_other_end(kind)) continue;
-        std::optional<Cut> cut = Cutter(graph, moves, kind).run(symmetries, halt);
+        if (!symmetries) symmetries = symmetries_of(graph, moves, halt);
+        std::optional<Cut> cut = Cutter(graph, moves, kind).run(*symmetries, halt);
         if (!cut || cut->peak().frontier >= max_slots - 1) continue;
         const double work = cut->base_work + cut->slice_work;
         if (best && work >= clearly_cheaper * least) continue;

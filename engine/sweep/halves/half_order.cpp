@@ -139,8 +139,10 @@ Half make_half(const CycleGraph& graph, const MoveGraph& moves, const HalfOutlin
     turns.resize(next + 1);
 
     for (const OrderedSquare& entry : outline.squares) {
-        turns[half.turn_of[entry.square]].across = entry.across;
-        turns[half.turn_of[entry.square]].colour = moves.colour(entry.square);
+        Turn& turn = turns[half.turn_of[entry.square]];
+        turn.across = entry.across;
+        turn.colour = moves.colour(entry.square);
+        turn.cell = moves.cell(entry.square);
     }
     for (const Edge& edge : graph.edges) {
         for (const Vertex end : {edge.a, edge.b}) ++turns[half.turn_of[end]].edges;

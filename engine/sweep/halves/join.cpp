@@ -1,101 +1,11 @@
 #include "sweep/halves/join.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "sweep/kernel/block_edits.hpp"
-#include "sweep/kernel/sparse_block.hpp"
-#include "sweep/route/legs.hpp"
+#include "sweep/halves/meeting.hpp"
 
 namespace ktour {
 namespace {
-
-using Word = std::uint64_t;
-
-/// Up to four blocks are added up: a profile and its mirror image, each of which may be stored
-/// twice.
-constexpr int bits_of_parts = 2;
-
-/// Counters are cut into limbs so short that a limb's sum over a whole block fits a word.
-CounterFormat join_format(std::uint32_t bits, int ends) {
-    const int room = 64 - bits_of_parts - static_cast<int>(std::bit_width(pairings[ends]));
-    if (room < 8) throw OutOfReach("the cut is too wide to be joined");
-    if (bits <= static_cast<std::uint32_t>(room)) return {sizeof(Word), 1, sizeof(Word)};
-    const int limb_bytes = room / 8;
-    return {sizeof(Word), static_cast<int>((bits - 1) / 8) / limb_bytes + 1, limb_bytes};
-}
-
-/// The blocks of one profile, unpacked in a worker's buffer.
-class Meeting {
-public:
-    Meeting(int ends, CounterFormat format, Word* buffer)
-        : ends_(ends),
-          format_(format),
-          edits_(format.limbs, 8 * format.limb_bytes),
-          free_(buffer) {}
-
-    /// The two sums, and two blocks to work in. With several limbs, two of a single limb as well.
-    [[nodiscard]] static Bytes room(int ends, CounterFormat format) {
-        return aligned(pairings[ends] *
-                       (4 * format.bytes() + (format.limbs > 1 ? 2 * sizeof(Word) : 0)));
-    }
-
-    /// Adds a block to a side's sum, with its ends in the order of the cut's slots.
-    void add(Side side, const PackedBlock& packed, const SlotMap& map) {
-        unpack_block(Write::assign, block_, packed.header, packed.counters, format_);
-        if (sum_of(block_) != packed.header.check) throw_failed_check();
-        const EndNumbers numbers = ends_after(packed.header.profile.one(), map);
-        Word*& sum = sums_[static_cast<int>(side)];
-        const bool first = !std::exchange(begun_[static_cast<int>(side)], true);
-        if (format_.limbs == 1) {
-            BlockEdits<Word, 1>(1, 64).renumber(block_, spare_, ends_, numbers);
-        } else {
-            edits_.renumber(block_, spare_, ends_, numbers);
-        }
-        if (first) return std::swap(sum, block_);
-        edits_.keep(Write::add, sum, block_, ends_);
-    }
-
-    void join(BlockJoiner& joiner) {
-        if (format_.limbs == 1) return joiner.add(sums_[0], sums_[1], ends_, 0, spare_);
-        const std::size_t count = pairings[ends_];
-        const auto limb_of = [&](int side, int limb) {
-            Word* const out = free_ + side * count;
-            for (std::size_t r = 0; r < count; ++r) out[r] = sums_[side][r * format_.limbs + limb];
-            return out;
-        };
-        for (int i = 0; i < format_.limbs; ++i) {
-            const Word* const a = limb_of(0, i);
-            for (int j = 0; j < format_.limbs; ++j) {
-                joiner.add(a, limb_of(1, j), ends_, 8 * format_.limb_bytes * (i + j), spare_);
-            }
-        }
-    }
-
-private:
-    Word* take_block() { return std::exchange(free_, free_ + edits_.words(ends_)); }
-
-    [[nodiscard]] Residue sum_of(const Word* block) const {
-        const std::size_t limbs = format_.limbs;
-        if (limbs == 1) return Residue(std::reduce(block, block + pairings[ends_]));
-        Residue total;
-        for (std::size_t limb = 0; limb < limbs; ++limb) {
-            Word sum = 0;
-            for (std::size_t r = 0; r < pairings[ends_]; ++r) sum += block[r * limbs + limb];
-            total += Residue(sum).shifted(static_cast<unsigned>(8 * limb) * format_.limb_bytes);
-        }
-        return total;
-    }
-
-    int ends_;
-    CounterFormat format_;
-    BlockEdits<Word, 0> edits_;
-    Word* free_;
-    std::array<Word*, 2> sums_{take_block(), take_block()};
-    std::array<bool, 2> begun_{};
-    Word* block_ = take_block();
-    Word* spare_ = take_block();
-};
 
 /// Where each slot of a half's last layer, or its image under `map`, lies among the cut's.
 SlotMap into_cut(const Cut& cut, const Half& half, const VertexMap* map) {
@@ -117,20 +27,158 @@ SlotMap into_cut(const Cut& cut, const Half& half, const VertexMap* map) {
 
 }  // namespace
 
-Join::Join(const Cut& cut, SweepMemory& memory, std::size_t shelves, CpuPath cpu)
-    : memory_(memory),
+/// A block, as it is or mirrored, under the profile that it meets at.
+struct Join::Entry {
+    Profile key;
+    Profile profile;
+    PackedBlock block;
+    Side side;
+    bool is_mirrored;
+};
+
+/// One worker's own.
+class Join::Joiner {
+public:
+    explicit Joiner(const Join* join) : join_(join), blocks_(join->storage_.runtime.cpu) {}
+
+    /// The buffer that a bin needs.
+    [[nodiscard]] static Bytes room_for(const Layer& upper, const Layer& lower, std::size_t bin) {
+        const Bin& a = upper[bin];
+        const Bin& b = lower[bin];
+        const int ends = std::min(a.most_ends(), b.most_ends());
+        const std::size_t blocks = std::max(upper.copies, 2 * lower.copies);
+        return aligned(a.bytes() + word_slack) + aligned(b.bytes() + word_slack) +
+               aligned((a.blocks() + 2 * b.blocks()) * sizeof(Entry)) +
+               Meeting::room(ends, join_format(std::max(a.bits(), b.bits()), ends, blocks));
+    }
+
+    /// False if it is halted first. Stopping resumably, what is not joined is then back in the bin.
+    bool join_bin(const std::array<Layer*, 2>& layers, std::size_t bin, std::byte* buffer) {
+        const std::span<const Entry> entries = take_entries(layers, bin, buffer);
+        for (auto first = entries.begin(); first != entries.end();) {
+            const auto end =
+                std::ranges::upper_bound(first, entries.end(), first->key, {}, &Entry::key);
+            if (join_all_or_none({first, end}, buffer)) {
+                first = end;
+                continue;
+            }
+            for (; first != entries.end() && join_->stopping_ == Stopping::resumably; ++first) {
+                if (first->is_mirrored) continue;
+                layers[static_cast<int>(first->side)]->add(first->block.header(),
+                                                           first->block.counters());
+            }
+            return false;
+        }
+        return true;
+    }
+
+    /// Small blocks wait in the joiner for others of their size, and this joins them.
+    void settle() { sum += blocks_.take_total(); }
+
+    BigCount sum;
+
+private:
+    // A folded layer and its mirror image add up to twice the unfolded one. So the lower blocks are
+    // entered both ways, and `cycles_in` halves the total.
+    std::span<const Entry> take_entries(const std::array<Layer*, 2>& layers, std::size_t bin,
+                                        std::byte*& buffer) const {
+        std::array<std::span<const std::byte>, 2> copies;
+        for (const int side : {0, 1}) {
+            copies[side] = layers[side]->read(bin, buffer);
+            buffer += aligned(copies[side].size() + word_slack);
+            layers[side]->clear(bin);
+        }
+        auto* const first = reinterpret_cast<Entry*>(buffer);
+        Entry* last = first;
+        for (const Side side : {Side::upper, Side::lower}) {
+            for (std::span<const std::byte> rest = copies[static_cast<int>(side)]; !rest.empty();) {
+                const PackedBlock block = take_block(rest);
+                const Profile profile = block.header().profile;
+                const Profile plain = join_->above(side, profile, map_of(side, false));
+                const Profile image =
+                    join_->mirrored_ ? join_->above(side, profile, map_of(side, true)) : plain;
+                *last++ = {std::min(plain, image), plain, block, side, false};
+                if (join_->mirrored_ && side == Side::lower)
+                    *last++ = {std::min(plain, image), image, block, side, true};
+            }
+        }
+        buffer += aligned((last - first) * sizeof(Entry));
+        std::ranges::sort(first, last, {}, [](const Entry& entry) {
+            return std::tuple(entry.key, entry.profile, entry.side);
+        });
+        return {first, last};
+    }
+
+    [[nodiscard]] const SlotMap& map_of(Side side, bool mirrored) const {
+        return (mirrored ? *join_->mirrored_ : join_->plain_)[static_cast<int>(side)];
+    }
+
+    /// The entries of one key. A short join is finished whatever happens, and a long one has the
+    /// joiner to itself, so that a halt can drop it.
+    bool join_all_or_none(std::span<const Entry> entries, std::byte* buffer) {
+        // So many counters take about a fifth of a second.
+        constexpr std::uint64_t long_join = 4 << 20;
+        const Halt& halt = join_->storage_.runtime.halt;
+        if (halt.requested()) return false;
+        const int ends = entries.front().profile.ends();
+        if (ends == 0) throw_damaged_layer();
+        const std::uint64_t limbs = join_format(bits_of(entries), ends, 2).limbs;
+        if (pairings[ends] * limbs * limbs < long_join) {
+            join_profiles(entries, buffer, Halt());
+            return true;
+        }
+        settle();
+        try {
+            join_profiles(entries, buffer, halt);
+        } catch (const Halted&) {
+            (void)blocks_.take_total();
+            return false;
+        }
+        return true;
+    }
+
+    void join_profiles(std::span<const Entry> entries, std::byte* buffer, const Halt& halt) {
+        while (!entries.empty()) {
+            const Profile profile = entries.front().profile;
+            const std::size_t count = std::ranges::count(entries, profile, &Entry::profile);
+            const std::span<const Entry> both =
+                std::exchange(entries, entries.subspan(count)).first(count);
+            const std::size_t above = std::ranges::count(both, Side::upper, &Entry::side);
+            if (above == 0 || above == count) continue;
+            Meeting meeting(
+                profile.ends(),
+                join_format(bits_of(both), profile.ends(), std::max(above, count - above)),
+                reinterpret_cast<Meeting::Word*>(buffer), halt);
+            for (const Entry& entry : both)
+                meeting.add(entry.side, entry.block, map_of(entry.side, entry.is_mirrored));
+            meeting.join(blocks_);
+        }
+    }
+
+    [[nodiscard]] static std::uint32_t bits_of(std::span<const Entry> entries) {
+        std::uint32_t bits = 0;
+        for (const Entry& entry : entries) bits = std::max(bits, entry.block.header().bits);
+        return bits;
+    }
+
+    const Join* join_;
+    BlockJoiner blocks_;
+};
+
+Join::Join(const Cut& cut, Storage& storage, Stopping stopping)
+    : storage_(storage),
+      stopping_(stopping),
       slots_(slot_bit(static_cast<int>(cut.vertices.size()) +
                       (cut[Side::upper].order.needs_odd ? 1 : 0)) -
              1),
       plain_{into_cut(cut, cut[Side::upper], nullptr), into_cut(cut, cut[Side::lower], nullptr)},
-      upper_(memory, shelves),
-      lower_(memory, shelves) {
-    if (cut.mirror) {
-        mirrored_ = {into_cut(cut, cut[Side::upper], &*cut.mirror),
-                     into_cut(cut, cut[Side::lower], &*cut.mirror)};
-    }
-    while (std::ssize(joiners_) < memory.arena().threads()) joiners_.emplace_back(cpu);
+      joiners_(std::make_unique<Seats<Joiner>>(storage.runtime)) {
+    if (!cut.mirror) return;
+    mirrored_ = {into_cut(cut, cut[Side::upper], &*cut.mirror),
+                 into_cut(cut, cut[Side::lower], &*cut.mirror)};
 }
+
+Join::~Join() = default;
 
 Profile Join::above(Side side, Profile profile, const SlotMap& map) const {
     profile = profile.moved(map);
@@ -138,88 +186,50 @@ Profile Join::above(Side side, Profile profile, const SlotMap& map) const {
     return {profile.one(), slots_ & ~(profile.one() | profile.two())};
 }
 
-void Join::add(Side side, const BlockHeader& header, std::span<const std::byte> counters) {
+Profile Join::key_of(Side side, Profile profile) const {
     const auto half = static_cast<int>(side);
-    Profile key = above(side, header.profile, plain_[half]);
-    if (mirrored_) key = std::min(key, above(side, header.profile, (*mirrored_)[half]));
-    shelves(side).add(spread_profile(key, upper_.size()), header, counters);
+    const Profile plain = above(side, profile, plain_[half]);
+    return mirrored_ ? std::min(plain, above(side, profile, (*mirrored_)[half])) : plain;
 }
 
-// A folded layer and its mirror image add up to twice the unfolded one. So the lower blocks are
-// entered both ways, and `run` halves the total.
-Join::Entries Join::entries_of(Side side, std::span<const std::byte> bytes) const {
-    const auto half = static_cast<int>(side);
-    Entries entries;
-    while (!bytes.empty()) {
-        const PackedBlock block = take_block(bytes);
-        const auto enter = [&](const SlotMap& map) {
-            entries.push_back({above(side, block.header.profile, map), &map, block});
-        };
-        enter(plain_[half]);
-        if (mirrored_ && side == Side::lower) enter((*mirrored_)[half]);
-    }
-    std::ranges::sort(entries, {}, &Entry::profile);
-    return entries;
+Sorting Join::sorting(Side side) const {
+    const std::size_t bins = storage_.paging.bins;
+    return {bins,
+            [=, this](Profile profile) { return spread_profile(key_of(side, profile), bins); }};
 }
 
-void Join::join_shelf(std::size_t shelf, BlockJoiner& joiner, std::byte* buffer, const Halt& halt) {
-    const auto read = [&](Side side) {
-        const Bin& bin = shelves(side)[shelf].bin;
-        memory_.store().read(bin, buffer);
-        return entries_of(
-            side, {std::exchange(buffer, buffer + aligned(bin.bytes + word_slack)), bin.bytes});
-    };
-    const Entries uppers = read(Side::upper);
-    const Entries lowers = read(Side::lower);
-    for (auto first = uppers.begin(); first != uppers.end();) {
-        halt.check();
-        const Profile profile = first->profile;
-        const std::array<std::span<const Entry>, 2> parts{
-            std::ranges::equal_range(first, uppers.end(), profile, {}, &Entry::profile),
-            std::ranges::equal_range(lowers, profile, {}, &Entry::profile)};
-        first += std::ssize(parts[0]);
-        if (parts[1].empty()) continue;
-        std::uint32_t bits = 0;
-        for (const std::span<const Entry> part : parts) {
-            if (part.size() > 1U << bits_of_parts || profile.ends() == 0) throw_damaged_layer();
-            for (const Entry& entry : part) bits = std::max(bits, entry.block.header.bits);
-        }
-        Meeting meeting(profile.ends(), join_format(bits, profile.ends()),
-                        reinterpret_cast<Word*>(buffer));
-        for (const Entry& entry : parts[0]) meeting.add(Side::upper, entry.block, *entry.map);
-        for (const Entry& entry : parts[1]) meeting.add(Side::lower, entry.block, *entry.map);
-        meeting.join(joiner);
+bool Join::advance(Layer& upper, Layer& lower, BigCount& sum, const Halt& pause,
+                   const std::function<void(Bytes)>& on_bin) {
+    Runtime& runtime = storage_.runtime;
+    std::vector<Bytes> needs(upper.bins());
+    int most_ends = 0;
+    for (std::size_t bin = 0; bin < needs.size(); ++bin) {
+        if (upper[bin].bytes() == 0 || lower[bin].bytes() == 0) continue;
+        needs[bin] = Joiner::room_for(upper, lower, bin);
+        most_ends = std::max(most_ends, std::min(upper[bin].most_ends(), lower[bin].most_ends()));
     }
+    Seats<Joiner>& joiners = *joiners_;
+    joiners.insist_on(BlockJoiner::bytes_for(most_ends), this);
+    const bool done = storage_.workspace.work_through(
+        needs, joiners.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
+            const Bytes bytes = upper[bin].bytes() + lower[bin].bytes();
+            if (runtime.halt.requested() || pause.requested() ||
+                !joiners[seat].join_bin({&upper, &lower}, bin, buffer))
+                return false;
+            on_bin(bytes);
+            return true;
+        });
+    runtime.arena.for_each(joiners.size(),
+                           [&](std::size_t seat, Arena::Context&) { joiners[seat].settle(); });
+    for (std::size_t seat = 0; seat < joiners.size(); ++seat)
+        sum += std::exchange(joiners[seat].sum, 0);
+    if (!done) runtime.halt.check();
+    return done;
 }
 
-BigCount Join::run(const Halt& halt) {
-    std::vector<std::size_t> filled;
-    std::vector<BinNeeds> needs;
-    for (std::size_t shelf = 0; shelf < upper_.size(); ++shelf) {
-        const Shelves::Shelf& a = upper_[shelf];
-        const Shelves::Shelf& b = lower_[shelf];
-        if (a.bin.bytes == 0 || b.bin.bytes == 0) continue;
-        const int ends = std::min(a.most_ends, b.most_ends);
-        filled.push_back(shelf);
-        needs.push_back(
-            {aligned(a.bin.bytes + word_slack) + aligned(b.bin.bytes + word_slack) +
-                 Meeting::room(ends, join_format(std::max(a.most_bits, b.most_bits), ends)),
-             a.counters});
-    }
-    memory_.work_through(needs, {}, [&](std::size_t item, int worker, std::byte* buffer) {
-        join_shelf(filled[item], joiners_[worker], buffer, halt);
-        return true;
-    });
-    std::vector<BigCount> totals(joiners_.size());
-    memory_.arena().for_each(totals.size(), [&](std::size_t i, Arena::Context&) {
-        totals[i] = joiners_[i].take_total();
-    });
-    for (Shelves* const half : {&upper_, &lower_}) {
-        for (std::size_t shelf = 0; shelf < half->size(); ++shelf) half->clear(shelf);
-    }
-    const BigCount total = std::accumulate(totals.begin(), totals.end(), BigCount());
-    if (mirrored_ && total % 2 != 0) throw_failed_check();
-    return mirrored_ ? total / 2 : total;
+BigCount Join::cycles_in(const BigCount& sum) const {
+    if (mirrored_ && sum % 2 != 0) throw_failed_check();
+    return mirrored_ ? sum / 2 : sum;
 }
 
 }  // namespace ktour

@@ -1,50 +1,52 @@
 // The join of two halves' last layers: the number of tours that they make together.
 //
 // A profile above meets the one below that gives every vertex of the cut its second move. Both are
-// shelved under the same number, so each shelf is joined alone, and neither layer need fit in
-// memory.
+// sorted into bins of the same number, so each bin is joined alone, and neither layer need fit in
+// memory. What is joined leaves both layers, so the rest can be saved and joined later.
 #pragma once
 
 #include "sweep/halves/block_join.hpp"
 #include "sweep/halves/cut.hpp"
-#include "sweep/halves/shelves.hpp"
+#include "sweep/pass/pass.hpp"
 
 namespace ktour {
 
 class Join {
 public:
-    /// It takes twice `shelves` bins.
-    Join(const Cut& cut, SweepMemory& memory, std::size_t shelves, CpuPath cpu);
+    Join(const Cut& cut, Storage& storage, Stopping stopping);
+    Join(const Join&) = delete;
+    Join& operator=(const Join&) = delete;
+    ~Join();
 
-    /// Takes a block of a half's last layer. Any thread may call this.
-    void add(Side side, const BlockHeader& header, std::span<const std::byte> counters);
+    /// For a half's last layer.
+    [[nodiscard]] Sorting sorting(Side side) const;
 
-    /// Joins all that was added, and empties the shelves. Throws Halted, and Error for a block
-    /// whose counters disagree with its residue.
-    [[nodiscard]] BigCount run(const Halt& halt);
+    /// Empties the layers into `sum`, and says whether all is done. A pause lets the bins in hand
+    /// finish first. Any thread may call `on_bin`, with the bytes that have left. Throws Halted,
+    /// and Error for a block whose counters disagree with its residue.
+    bool advance(Layer& upper, Layer& lower, BigCount& sum, const Halt& pause,
+                 const std::function<void(Bytes)>& on_bin);
+
+    /// From the sum once all is done.
+    [[nodiscard]] BigCount cycles_in(const BigCount& sum) const;
 
 private:
-    /// A block under the profile that it has, or needs above it, in the cut's own slots.
-    struct Entry {
-        Profile profile;
-        const SlotMap* map;
-        PackedBlock block;
-    };
-    using Entries = std::vector<Entry>;
+    struct Entry;
+    class Joiner;
 
-    [[nodiscard]] Shelves& shelves(Side side) { return side == Side::upper ? upper_ : lower_; }
+    /// The profile that a block has, or needs above it, in the cut's own slots.
     [[nodiscard]] Profile above(Side side, Profile profile, const SlotMap& map) const;
-    [[nodiscard]] Entries entries_of(Side side, std::span<const std::byte> bytes) const;
-    void join_shelf(std::size_t shelf, BlockJoiner& joiner, std::byte* buffer, const Halt& halt);
+    /// The same for the block and its mirror image.
+    [[nodiscard]] Profile key_of(Side side, Profile profile) const;
 
-    SweepMemory& memory_;
+    Storage& storage_;
+    Stopping stopping_;
     /// The slots of the cut, and where each half's slots go among them: as they are, and mirrored.
     Slots slots_ = 0;
     std::array<SlotMap, 2> plain_{};
     std::optional<std::array<SlotMap, 2>> mirrored_;
-    Shelves upper_;
-    Shelves lower_;
-    std::vector<BlockJoiner> joiners_;
+    /// They are kept from slice to slice, as their tables are slow to come by.
+    std::unique_ptr<Seats<Joiner>> joiners_;
 };
 
 }  // namespace ktour

@@ -125,18 +125,18 @@ Slots Slicing::base_slots(Side side) const {
     return at_base({slices_.front().pattern}, side).slots;
 }
 
-PatternFilter Slicing::at_base(const std::vector<Pattern>& patterns, Side side) const {
+Filter Slicing::at_base(const std::vector<Pattern>& patterns, Side side) const {
     return filter(patterns, side, cut_[side].base, cut_.early);
 }
 
-PatternFilter Slicing::at_cut(const Pattern& pattern, Side side) const {
+Filter Slicing::at_cut(const Pattern& pattern, Side side) const {
     return filter({pattern}, side, cut_[side].order.taken, vertices_);
 }
 
-PatternFilter Slicing::filter(const std::vector<Pattern>& patterns, Side side, int turns,
-                              const std::vector<Vertex>& judged) const {
+Filter Slicing::filter(const std::vector<Pattern>& patterns, Side side, int turns,
+                       const std::vector<Vertex>& judged) const {
     const std::vector<std::optional<int>> slots = cut_[side].slots_of(vertices_, turns);
-    PatternFilter result;
+    Filter result;
     const auto allow = [&](const Pattern& pattern) {
         Profile profile;
         bool possible = true;

@@ -11,7 +11,7 @@
 
 #include "ktour/ktour.hpp"
 #include "sweep/halves/cut.hpp"
-#include "sweep/kernel/profile.hpp"
+#include "sweep/route/filter.hpp"
 
 namespace ktour {
 
@@ -28,17 +28,6 @@ struct Slice {
     std::optional<Pattern> flipped;
     /// Roughly, in no unit.
     double size = 0;
-};
-
-/// The profiles of one layer that have any of some patterns, as far as that layer can tell.
-struct PatternFilter {
-    Slots slots = 0;
-    /// In ascending order.
-    std::vector<Profile> allowed;
-
-    [[nodiscard]] bool operator()(Profile profile) const {
-        return std::ranges::binary_search(allowed, profile.within(slots));
-    }
 };
 
 class Slicing {
@@ -63,15 +52,15 @@ public:
     /// The slots of a side's base by which it is sliced.
     [[nodiscard]] Slots base_slots(Side side) const;
     /// For these patterns and their mirror images.
-    [[nodiscard]] PatternFilter at_base(const std::vector<Pattern>& patterns, Side side) const;
-    [[nodiscard]] PatternFilter at_cut(const Pattern& pattern, Side side) const;
+    [[nodiscard]] Filter at_base(const std::vector<Pattern>& patterns, Side side) const;
+    [[nodiscard]] Filter at_cut(const Pattern& pattern, Side side) const;
 
 private:
     [[nodiscard]] Pattern mirrored(const Pattern& pattern) const;
     [[nodiscard]] Pattern image(const Pattern& pattern, const VertexMap& map) const;
     /// For the layer after so many turns, by those of the sliced vertices that are among `judged`.
-    [[nodiscard]] PatternFilter filter(const std::vector<Pattern>& patterns, Side side, int turns,
-                                       const std::vector<Vertex>& judged) const;
+    [[nodiscard]] Filter filter(const std::vector<Pattern>& patterns, Side side, int turns,
+                                const std::vector<Vertex>& judged) const;
     void add_slice(const Pattern& pattern);
 
     const Cut& cut_;

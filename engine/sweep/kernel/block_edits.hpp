@@ -136,8 +136,10 @@ public:
 
     /// Gives each end the number that `target` has for it, perhaps swapping `block` with `spare`.
     /// That takes a move for each end that is out of order. A mirror reverses nearly all of them,
-    /// so for that there is a table.
-    void renumber(Word*& block, Word*& spare, int ends, EndNumbers target) const {
+    /// so for that there is a table. `before_move` may throw, to give up.
+    template <class Poll = void (*)()>
+    void renumber(
+        Word*& block, Word*& spare, int ends, EndNumbers target, Poll before_move = [] {}) const {
         const auto first = target.begin();
         int descents = 0;
         for (int end = 1; end < ends; ++end) descents += target[end] < target[end - 1] ? 1 : 0;
@@ -148,6 +150,7 @@ public:
         }
         for (auto end = first + 1; end < first + ends; ++end) {
             if (*end > end[-1]) continue;
+            before_move();
             const auto place = std::upper_bound(first, end, *end);
             move(Write::assign, spare, block, ends, static_cast<int>(end - first),
                  static_cast<int>(place - first));

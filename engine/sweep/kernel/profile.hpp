@@ -29,6 +29,21 @@ constexpr SlotMap inverse(const SlotMap& map) {
     return back;
 }
 
+/// Takes the lowest slots to these, in order.
+constexpr SlotMap spread_over(Slots slots) {
+    SlotMap map;
+    map.fill(retired);
+    for (int slot = 0; slots != 0; slots &= slots - 1)
+        map[slot++] = static_cast<std::uint8_t>(std::countr_zero(slots));
+    return map;
+}
+
+/// First `first`, and then `second`.
+constexpr SlotMap composed(SlotMap first, const SlotMap& second) {
+    for (std::uint8_t& slot : first) slot = slot == retired ? retired : second[slot];
+    return first;
+}
+
 class Profile {
 public:
     constexpr Profile() = default;

@@ -10,16 +10,15 @@
 #include <vector>
 
 #include "sweep/kernel/sparse_block.hpp"
+#include "sweep/pass/bin_index.hpp"
 #include "sweep/pass/chunk_edits.hpp"
 #include "sweep/pass/chunk_tables.hpp"
-#include "sweep/store/layer.hpp"
 
 namespace ktour {
 
 struct ChunkTask {
-    const LegPlan& plan;
-    /// All of one chunk. A block and its mirror image may both arrive under one profile.
-    std::span<PackedBlock> blocks;
+    const LiveLeg& live;
+    ChunkBlocks packed;
     CounterFormat format;
     /// As many counters as ChunkLoad::room.
     std::byte* workspace;
@@ -34,15 +33,15 @@ class ChunkRunner {
 public:
     explicit ChunkRunner(const ChunkTask& task)
         : task_(task),
-          reached_(*task.plan.reached),
+          reached_(*task.live.reached),
           leg_(*reached_.leg),
           stages_(reached_.table.stages),
-          chunk_(task.blocks.front().chunk),
+          chunk_(task.packed.chunk),
           lane_(Lanes{1} << chunk_ % group_size),
-          one_tile_(task.plan.loads[chunk_].is_one_tile()),
+          one_tile_(task.live.loads[chunk_].is_one_tile()),
           ends_(leg_, reached_.from->chunks[chunk_]),
           edits_(task.format.limbs, 8 * task.format.limb_bytes) {
-        const ChunkLoad& load = task.plan.loads[chunk_];
+        const ChunkLoad& load = task.live.loads[chunk_];
         Word* const words = reinterpret_cast<Word*>(task.workspace);
         // The tiles come first, so that all chunks use the same few cache lines for them.
         tiles_[0] = {&task.tables.tiles[0], words};
@@ -56,20 +55,26 @@ public:
         middle_.blocks->reset(stages_[leg_.middle].states.size());
         std::size_t unpacked = 0;
         while (has_tile(0)) {
-            unpacked += unpack_tile();
+            unpacked += unpack_tile(halt);
             if (!step_tile(1, leg_.middle, halt)) return false;
         }
-        if (unpacked != task_.blocks.size() && !task_.leaves_blocks)
-            throw Error("a layer does not fit the sweep's plan");
+        if (unpacked != task_.packed.blocks.size() && !task_.leaves_blocks) throw_damaged_layer();
         return true;
     }
 
-    /// From the middle stage into the next layer.
-    bool second_half(Layer& next, const Halt& halt) {
+    /// From the middle stage into the next layer. After a halt, the tiles that have not arrived are
+    /// in `midway`, unless that is null.
+    bool second_half(Layer& next, Layer* midway, const Halt& halt) {
         const Handover chunk(leg_, ends_.chunk());
-        while (has_tile(leg_.middle + 1)) {
-            if (!step_tile(leg_.middle + 1, leg_.steps.size(), halt)) return false;
-            deliver_tile(chunk, next);
+        const std::size_t first = leg_.middle + 1;
+        while (has_tile(first)) {
+            const std::uint32_t state = live_row(first).states[passed_[first]];
+            if (!step_tile(first, leg_.steps.size(), halt)) {
+                if (midway != nullptr)
+                    set_aside(leg_.tile_of(stages_[first].states[state], first), *midway);
+                return false;
+            }
+            if (!deliver_tile(chunk, next, midway == nullptr ? &halt : nullptr)) return false;
         }
         return true;
     }
@@ -91,9 +96,13 @@ private:
         return buffer;
     }
 
+    [[nodiscard]] const SparseRow& live_row(std::size_t stage) const {
+        return task_.live.rows[stage][chunk_ / group_size];
+    }
+
     /// Moves on to this chunk's next live state at a stage; false if there is none.
     bool has_tile(std::size_t stage) {
-        const SparseRow& live = task_.plan.live[stage][chunk_ / group_size];
+        const SparseRow& live = live_row(stage);
         std::size_t& at = passed_[stage];
         while (at < live.states.size() && (live.lanes[at] & lane_) == 0) ++at;
         return at < live.states.size();
@@ -104,7 +113,7 @@ private:
     template <class Visit>
     void for_each_state(std::size_t stage, Visit visit) {
         if (!has_tile(stage)) return;
-        const SparseRow& live = task_.plan.live[stage][chunk_ / group_size];
+        const SparseRow& live = live_row(stage);
         const std::span<const std::uint32_t> states = live.states;
         const std::span<const Lanes> lanes = live.lanes;
         std::size_t at = passed_[stage];
@@ -117,32 +126,46 @@ private:
 
     void list_packed_blocks() {
         const ProfileSet& set = *reached_.from;
-        std::vector<const PackedBlock*>& last = task_.tables.packed;
-        last.assign(set.states.size(), nullptr);
-        for (PackedBlock& block : task_.blocks) {
-            const std::uint32_t state = set.states.find(block.header.profile.within(set.touched));
+        ChunkTables& tables = task_.tables;
+        for (const std::uint32_t state : tables.listed)
+            tables.packed[state] = ChunkTables::no_block;
+        tables.listed.clear();
+        if (tables.packed.size() < set.states.size())
+            tables.packed.resize(set.states.size(), ChunkTables::no_block);
+        for (std::uint32_t block = 0; block < task_.packed.blocks.size(); ++block) {
+            const Profile profile = task_.packed.blocks[block].header().profile;
+            const std::uint32_t state = set.states.find(profile.within(set.touched));
             if (state == ProfileIndex::absent) continue;
-            block.same_state = std::exchange(last[state], &block);
+            tables.listed.push_back(state);
+            task_.packed.links[block] = std::exchange(tables.packed[state], block);
         }
     }
 
     /// Returns the number of packed blocks that it took.
-    std::size_t unpack_tile() {
+    std::size_t unpack_tile(const Halt& halt) {
         const Buffer& out = begin_tile(0);
         std::size_t taken = 0;
         for_each_state(0, [&](std::uint32_t state) {
-            const PackedBlock* packed = task_.tables.packed[state];
-            if (packed == nullptr) return;
+            std::uint32_t next = task_.tables.packed[state];
             const int ends = ends_.of(stages_.front(), state);
+            if (next == ChunkTables::no_block || is_halted(ends, halt)) return;
             StageBlocks::Block& block = out.blocks->add(state, edits_.words(ends));
-            for (Write write = Write::assign; packed != nullptr; packed = packed->same_state) {
-                unpack_block(std::exchange(write, Write::add), out.words + block.offset,
-                             packed->header, packed->counters, task_.format);
-                block.check += packed->header.check;
+            for (Write write = Write::assign; next != ChunkTables::no_block;
+                 next = task_.packed.links[next]) {
+                const PackedBlock packed = task_.packed.blocks[next];
+                const BlockHeader header = packed.header();
+                unpack_block(std::exchange(write, Write::add), out.words + block.offset, header,
+                             packed.counters().data(), task_.format);
+                block.check += header.check;
                 ++taken;
             }
         });
         return taken;
+    }
+
+    /// An edit of a smaller block takes microseconds, and is not worth the look.
+    static bool is_halted(int ends, const Halt& halt) {
+        return ends > PairingTables::most_ends && halt.requested();
     }
 
     bool step_tile(std::size_t first_stage, std::size_t last_stage, const Halt& halt) {
@@ -166,6 +189,7 @@ private:
                 const StageBlocks::Block& from = (*now.blocks)[edge.from];
                 if (from.offset == StageBlocks::absent) continue;
                 if (closes_early && edge.edit == Edit::join) continue;
+                if (is_halted(ends, halt)) return;
                 check += from.check;
                 const Word* const in = now.words + from.offset;
                 apply_edit(edits_, ends_, edge, std::exchange(write, Write::add), out, in, ends);
@@ -177,12 +201,14 @@ private:
         });
     }
 
-    void deliver_tile(const Handover& chunk, Layer& layer) {
+    /// False if `halt`, which may be null, cuts it short.
+    bool deliver_tile(const Handover& chunk, Layer& layer, const Halt* halt) {
         const Stage& last = stages_.back();
         const Buffer& tile = buffer_of(stages_.size() - 1);
         for (const std::uint32_t state : tile.blocks->present()) {
             const StageBlocks::Block& block = (*tile.blocks)[state];
             const int ends = ends_.of(last, state);
+            if (halt != nullptr && is_halted(ends, *halt)) return false;
             const Arrival to = arrival(chunk, reached_.handovers[state], reached_.to->touched);
             Word* words = tile.words + block.offset;
             Word* spare = tiles_[stages_.size() % 2].words;
@@ -195,10 +221,33 @@ private:
             const auto counters = pack_block(header, words, spare, task_.format);
             if (header.bits > 0 || header.check != Residue()) layer.add(header, counters);
         }
+        return true;
+    }
+
+    /// Packs the middle stage, from a tile of the second half on.
+    void set_aside(Profile first_tile, Layer& layer) {
+        const Stage& stage = stages_[leg_.middle];
+        for (const std::uint32_t state : middle_.blocks->present()) {
+            if (leg_.tile_of(stage.states[state], leg_.middle + 1) < first_tile) continue;
+            const StageBlocks::Block& block = (*middle_.blocks)[state];
+            Word* const words = middle_.words + block.offset;
+            const std::size_t count = pairings[ends_.of(stage, state)];
+            BlockHeader header{ends_.chunk() | stage.states[state], block.check};
+            header.bits = static_cast<std::uint32_t>(settle_carries(words, count, task_.format));
+            if (header.bits == 0 && header.check == Residue()) continue;
+            // A tile need not have room for a whole block of this stage.
+            constexpr std::size_t piece = 1024;
+            std::vector<Word> spare(std::min(piece, count) * edits_.limbs() + word_slack);
+            BinWriter writer = layer.begin_block(header);
+            for (std::size_t first = 0; first < count && header.bits > 0; first += piece) {
+                writer.write(pack(words + first * edits_.limbs(), spare.data(),
+                                  std::min(piece, count - first), header.width(), task_.format));
+            }
+        }
     }
 
     const ChunkTask& task_;
-    const LegProfiles& reached_;
+    const ReachedLeg& reached_;
     const Leg& leg_;
     const std::vector<Stage>& stages_;
     std::uint32_t chunk_;

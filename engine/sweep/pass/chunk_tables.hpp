@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "sweep/store/stored_blocks.hpp"
+#include "sweep/kernel/residue.hpp"
 
 namespace ktour {
 
@@ -46,8 +46,11 @@ private:
 struct ChunkTables {
     StageBlocks middle;
     std::array<StageBlocks, 2> tiles;
-    /// For each state, the last of its packed blocks, which leads to the others.
-    std::vector<const PackedBlock*> packed;
+    /// For each state, the last of its packed blocks, whose link leads to the others.
+    std::vector<std::uint32_t> packed;
+    /// The states that have any.
+    std::vector<std::uint32_t> listed;
+    static constexpr std::uint32_t no_block = UINT32_MAX;
 };
 
 }  // namespace ktour

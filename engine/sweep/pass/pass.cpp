@@ -1,162 +1,132 @@
 #include "sweep/pass/pass.hpp"
 
-#include <algorithm>
-
-#include "sweep/kernel/pairings.hpp"
+#include <cmath>
 
 namespace ktour {
 
-Sweep::Sweep(const SweepPlan& plan, SweepMemory& memory, const Halt& halt, Stopping stopping)
-    : plan_(plan), memory_(memory), halt_(halt), store_(memory.store()) {
-    runners_.reserve(memory.arena().threads());
-    while (std::ssize(runners_) < memory.arena().threads())
-        runners_.emplace_back(store_, halt, stopping, plan.leaves_blocks());
+Pass::Pass(std::shared_ptr<const Route> route, std::vector<Source> sources, Storage& storage,
+           PassOptions options)
+    : route_(std::move(route)),
+      storage_(storage),
+      options_(std::move(options)),
+      fraction_at_start_(options_.gauge != nullptr ? options_.gauge->fraction.load() : 0),
+      seats_(storage.runtime),
+      sources_(std::move(sources)) {
+    if (options_.stopping == Stopping::at_once) return;
+    midway_ = std::make_shared<Layer>(storage.store, Sorting());
+    midway_->copies = 1;
 }
 
-std::unique_ptr<Layer> Sweep::make_layer(std::size_t leg) {
-    const auto& legs = plan_.legs();
-    if (leg < legs.size()) {
-        return std::make_unique<Layer>(store_, *legs[leg]->reached->from, legs[leg]->loads,
-                                       memory_.budget().bins);
-    }
-    // Nothing crosses from the last layer, so its bins need only be of about one size.
-    const ProfileSet& last = *legs.back()->reached->to;
-    const ChunkLoad even{
-        static_cast<float>(legs.back()->work / static_cast<double>(last.chunks.size() + 1))};
-    return std::make_unique<Layer>(store_, last, std::vector(last.chunks.size(), even),
-                                   memory_.budget().bins);
-}
-
-void Sweep::enter_leg(std::size_t leg) {
-    waiting_ = arrived_ ? std::move(arrived_) : make_layer(leg);
-    arrived_ = make_layer(leg + 1);
+Pass::Pass(std::shared_ptr<const Route> route, std::size_t leg, std::shared_ptr<Layer> kept,
+           Storage& storage)
+    : Pass(std::move(route), {}, storage) {
     leg_ = leg;
-    layer_bytes_ = waiting_->bytes();
+    before_ = std::move(kept);
 }
 
-void Sweep::start() {
-    start([&](Layer& first) {
-        if (plan_.starts_from(Profile()))
-            first.add({Profile(), Residue(1), 1}, std::array{std::byte{1}});
-    });
-}
-
-void Sweep::start(const std::function<void(Layer&)>& fill) {
-    enter_leg(0);
-    fill(*waiting_);
-}
-
-void Sweep::start(std::size_t leg, std::unique_ptr<Layer> layer) {
-    arrived_ = std::move(layer);
-    enter_leg(leg);
-}
-
-void Sweep::load(const SweepState& state, const Source& source) {
-    if (state.leg > plan_.legs().size()) throw Error("the checkpoint does not fit this sweep");
-    enter_leg(state.leg);
-    read_blocks(*waiting_, state.waiting, source);
-    read_blocks(*arrived_, state.arrived, source);
-    double done = 0;
-    for (std::size_t leg = 0; leg < state.leg; ++leg) {
-        done += plan_.legs()[leg]->work * plan_.width_cost(leg);
+std::shared_ptr<Layer> Pass::make_layer(std::size_t leg) {
+    const bool is_last = leg == route_->legs().size();
+    auto layer = std::make_shared<Layer>(
+        storage_.store,
+        is_last ? options_.last : by_chunks(*route_->legs()[leg], storage_.paging.bins));
+    // A state and its mirror image may both arrive from the leg before.
+    layer->copies = leg > 0 ? 2 : 0;
+    const auto enters = [&](const Source& source) {
+        return source.turn == route_->layout().turns[leg];
+    };
+    for (const Source& source : sources_) {
+        if (enters(source)) enter(source, *route_, leg, *layer, storage_.runtime);
     }
-    for (const Layer::Part& part : waiting_->parts()) {
-        if (part.bin.bytes == 0 && !finished()) done += part.work * plan_.width_cost(state.leg);
+    std::erase_if(sources_, enters);
+    return layer;
+}
+
+bool Pass::advance(const Halt& pause, std::size_t leg) {
+    if (!before_) before_ = make_layer(leg_);
+    while (leg_ < std::min(leg, route_->legs().size())) {
+        if (!cross_leg(pause, false)) return false;
     }
-    work_done_ = done;
+    show(0);
+    return true;
 }
 
-void Sweep::read_blocks(Layer& layer, Bytes bytes, const Source& source) {
-    std::vector<std::byte> buffer(memory_.budget().page_size);
-    while (bytes > 0) {
-        BlockHeader header;
-        source(std::as_writable_bytes(std::span(&header, 1)));
-        const Wide size = header.bytes();
-        if (!layer.knows(header.profile) || sizeof header + size > bytes) {
-            throw Error("the checkpoint does not fit this sweep");
-        }
-        auto left = static_cast<Bytes>(size);
-        bytes -= sizeof header + left;
-        for (Bin& bin = layer.add_header(header); left > 0;) {
-            const auto piece = std::span(buffer).first(std::min<Bytes>(left, buffer.size()));
-            source(piece);
-            store_.append(bin, piece);
-            left -= piece.size();
-        }
-    }
-}
-
-SweepState Sweep::state() const { return {leg_, waiting_->bytes(), arrived_->bytes()}; }
-
-void Sweep::save(const Sink& sink) const {
-    for (const Layer* const layer : {waiting_.get(), arrived_.get()}) {
-        for (const Layer::Part& part : layer->parts()) store_.stream(part.bin, sink);
-    }
-}
-
-void Sweep::advance(const Halt& pause, std::size_t leg) {
-    while (!finished() && leg_ < leg && cross_leg(pause, Crossing::emptying)) enter_leg(leg_ + 1);
-}
-
-std::unique_ptr<Layer> Sweep::cross_keeping() {
-    if (!cross_leg(halt_, Crossing::keeping)) throw Halted();
-    std::unique_ptr<Layer> kept = std::move(waiting_);
-    enter_leg(leg_ + 1);
+std::shared_ptr<Layer> Pass::cross_keeping() {
+    advance(Halt(), leg_);
+    std::shared_ptr<Layer> kept = before_;
+    cross_leg(Halt(), true);
     return kept;
 }
 
-bool Sweep::cross_leg(const Halt& pause, Crossing crossing) {
-    const LegPlan& plan = *plan_.legs()[leg_];
-    std::vector<Layer::Part*> parts;
-    std::vector<BinNeeds> needs;
-    for (Layer::Part& part : waiting_->parts()) {
-        if (part.bin.bytes == 0) continue;
-        parts.push_back(&part);
-        needs.push_back({BinRunner::room_for(part, plan), part.work});
+bool Pass::cross_leg(const Halt& pause, bool keeps) {
+    const LiveLeg& leg = *route_->legs()[leg_];
+    const Halt& halt = storage_.runtime.halt;
+    if (!after_) {
+        if (options_.gauge != nullptr) options_.gauge->bytes = before_->bytes();
+        after_ = make_layer(leg_ + 1);
     }
-    std::vector<Bin*> bins;
-    for (Layer* const layer : {waiting_.get(), arrived_.get()}) {
-        for (Layer::Part& part : layer->parts()) bins.push_back(&part.bin);
+    seats_.insist_on(table_bytes(leg));
+    const Crossing crossing{leg, *before_, *after_, midway_.get(), keeps, route_->leaves_blocks(),
+                            halt};
+    std::vector<Bytes> needs(before_->bins());
+    for (std::size_t bin = 0; bin < needs.size(); ++bin) needs[bin] = crossing.room_for(bin);
+    const bool crossed = storage_.workspace.work_through(
+        needs, seats_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
+            if (halt.requested() || pause.requested() || !crossing.cross(bin, seats_[seat], buffer))
+                return false;
+            show(before_->sorting().loads[bin].work * route_->width_cost(leg_));
+            return true;
+        });
+    if (!crossed) {
+        halt.check();
+        return false;
     }
-    const auto cross = [&](std::size_t bin, int worker, std::byte* buffer) {
-        if (halt_.requested() || pause.requested() ||
-            !runners_[worker].run(plan, *parts[bin], *arrived_, buffer, crossing)) {
-            return false;
-        }
-        work_done_ += needs[bin].work * plan_.width_cost(leg_);
-        return true;
-    };
-    // A bin that was cut short may be empty too, so only this shows that the leg is crossed.
-    return memory_.work_through(needs, bins, cross);
+    before_ = std::exchange(after_, nullptr);
+    ++leg_;
+    return true;
 }
 
-void Sweep::drain(const BlockVisitor& take, const Halt& halt) {
-    std::vector<Layer::Part>& parts = waiting_->parts();
-    memory_.arena().for_each(parts.size(), [&](std::size_t part, Arena::Context&) {
-        for_each_block(store_, parts[part].bin, take, halt);
-        store_.release(parts[part].bin);
-    });
+void Pass::show(double more_work) {
+    if (options_.gauge == nullptr) return;
+    const double done = leg_ == route_->legs().size()
+                            ? 1
+                            : std::min(1.0, (work_done_ += more_work) / route_->size().work);
+    options_.gauge->fraction =
+        std::lerp(fraction_at_start_, std::max(fraction_at_start_, options_.fraction_at_end), done);
+    options_.gauge->turn = route_->layout().turns[leg_];
 }
 
-void Sweep::discard() {
-    waiting_->clear();
-    arrived_->clear();
+Source Pass::source_of(std::shared_ptr<const Layer> layer, std::size_t leg) const {
+    const Legs& legs = route_->layout();
+    return {std::move(layer), legs.turns[leg], inverse(spread_over(legs.frontiers[leg]))};
 }
 
-double Sweep::fraction() const {
-    return finished() ? 1 : std::min(1.0, work_done_ / std::max(1.0, plan_.size().work));
+std::vector<Source> Pass::layers() const {
+    std::vector<Source> layers = sources_;
+    if (before_) layers.push_back(source_of(before_, leg_));
+    if (after_) layers.push_back(source_of(after_, leg_ + 1));
+    if (midway_ && midway_->bytes() > 0) {
+        const Legs& legs = route_->layout();
+        const Leg& leg = legs[leg_];
+        layers.push_back({midway_, legs.turns[leg_] + static_cast<int>(leg.middle),
+                          inverse(spread_over(leg.frontier_midway(legs.frontiers[leg_])))});
+    }
+    return layers;
 }
 
-SweepResult Sweep::result() const {
+// It has one profile, with no ends: one counter a block.
+SweepResult result_of(const Layer& last) {
     SweepResult result;
-    // The last layer has one profile, with no ends: one counter a block.
-    const auto add = [&](const BlockHeader& header, std::span<const std::byte> counter) {
-        BigCount cycles;
-        mpz_import(cycles.get_mpz_t(), counter.size(), -1, 1, 0, 0, counter.data());
-        result.cycles += cycles;
-        result.check += header.check;
-    };
-    for (const Layer::Part& part : waiting_->parts()) for_each_block(store_, part.bin, add, Halt());
+    for (std::size_t bin = 0; bin < last.bins(); ++bin) {
+        std::vector<std::byte> copy(last.bytes_in(bin));
+        for (std::span<const std::byte> rest = last.read(bin, copy.data()); !rest.empty();) {
+            const PackedBlock block = take_block(rest);
+            BigCount cycles;
+            mpz_import(cycles.get_mpz_t(), block.counters().size(), -1, 1, 0, 0,
+                       block.counters().data());
+            result.cycles += cycles;
+            result.check += block.header().check;
+        }
+    }
     if (result.cycles % big(Residue::modulus) != big(result.check.value())) throw_failed_check();
     return result;
 }

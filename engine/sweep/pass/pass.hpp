@@ -1,23 +1,86 @@
-// A sweep in progress: the layer being emptied, the layer being filled, and the workers between.
+// A pass takes some layers along a route, and sorts the last layer for whatever comes next. A whole
+// sweep, a base, half of a slice, a strip and each stretch of the way back are all passes.
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <memory>
-#include <vector>
-
 #include "runtime/big_count.hpp"
-#include "sweep/pass/bin_runner.hpp"
-#include "sweep/store/stored_blocks.hpp"
+#include "sweep/pass/crossing.hpp"
+#include "sweep/pass/source.hpp"
+#include "sweep/store/storage.hpp"
 
 namespace ktour {
 
-/// All that a checkpoint keeps of a sweep, but for the blocks themselves.
-struct SweepState {
-    std::size_t leg = 0;
-    /// The blocks that have yet to cross that leg, and then those that have.
-    Bytes waiting = 0;
-    Bytes arrived = 0;
+/// How far some sweeping is. Any thread may read it.
+struct Gauge {
+    std::atomic<double> fraction{0};
+    /// How many turns are taken.
+    std::atomic<int> turn{0};
+    /// About what there is to save.
+    std::atomic<Bytes> bytes{0};
+};
+
+/// What a halt leaves.
+enum class Stopping {
+    /// Layers that can be saved.
+    resumably,
+    /// Nothing of use.
+    at_once,
+};
+
+struct PassOptions {
+    Stopping stopping = Stopping::at_once;
+    /// For the last layer, whose slots are numbered as by `frontier_after`.
+    Sorting last{};
+    /// If not null, its fraction goes from where it is now to `fraction_at_end`.
+    Gauge* gauge = nullptr;
+    double fraction_at_end = 1;
+};
+
+class Pass {
+public:
+    /// The route must be whole, and made for these sources or for others with all their profiles.
+    Pass(std::shared_ptr<const Route> route, std::vector<Source> sources, Storage& storage,
+         PassOptions options = {});
+    /// From a layer that an earlier pass along this route has kept.
+    Pass(std::shared_ptr<const Route> route, std::size_t leg, std::shared_ptr<Layer> kept,
+         Storage& storage);
+
+    /// Goes on until it stands before that leg or at the end, and then returns true. A pause lets
+    /// the bins in hand finish first. Throws Halted, after which only `layers` may be called.
+    bool advance(const Halt& pause, std::size_t leg = SIZE_MAX);
+    /// Crosses one leg, and returns the layer before it, whole. Throws Halted.
+    [[nodiscard]] std::shared_ptr<Layer> cross_keeping();
+
+    /// The layer before which `advance` has come to stand.
+    [[nodiscard]] const std::shared_ptr<Layer>& layer() const { return before_; }
+    [[nodiscard]] Source layer_as_source() const { return source_of(before_, leg_); }
+
+    /// All that is left to do, as the sources of another pass.
+    [[nodiscard]] std::vector<Source> layers() const;
+    /// Whether any source has been taken in.
+    [[nodiscard]] bool has_begun() const { return before_ != nullptr; }
+
+    [[nodiscard]] const Route& route() const { return *route_; }
+
+private:
+    [[nodiscard]] Source source_of(std::shared_ptr<const Layer> layer, std::size_t leg) const;
+    /// With the sources that enter there.
+    [[nodiscard]] std::shared_ptr<Layer> make_layer(std::size_t leg);
+    bool cross_leg(const Halt& pause, bool keeps);
+    void show(double more_work);
+
+    std::shared_ptr<const Route> route_;
+    Storage& storage_;
+    PassOptions options_;
+    double fraction_at_start_;
+    Seats<Crossing::Tables> seats_;
+    /// Those that have not entered yet.
+    std::vector<Source> sources_;
+    std::size_t leg_ = 0;
+    /// What has yet to cross the current leg, what a halt has left halfway, and what has crossed.
+    std::shared_ptr<Layer> before_;
+    std::shared_ptr<Layer> midway_;
+    std::shared_ptr<Layer> after_;
+    std::atomic<double> work_done_{0};
 };
 
 struct SweepResult {
@@ -26,65 +89,7 @@ struct SweepResult {
     Residue check;
 };
 
-/// `advance` runs on one thread. Only the progress may be read meanwhile.
-class Sweep {
-public:
-    using Sink = std::function<void(std::span<const std::byte>)>;
-    using Source = std::function<void(std::span<std::byte>)>;
-
-    Sweep(const SweepPlan& plan, SweepMemory& memory, const Halt& halt, Stopping stopping);
-
-    /// One of these comes first: from the empty layer, from the blocks that `fill` adds to the
-    /// first layer, from a layer that was kept, or from a saved state.
-    void start();
-    void start(const std::function<void(Layer&)>& fill);
-    void start(std::size_t leg, std::unique_ptr<Layer> layer);
-    void load(const SweepState& state, const Source& source);
-
-    /// Goes on to a leg or to the end, until the run is halted, or until `pause` is asked for. A
-    /// pause lets the bins that have begun finish. Once halted, it must not be called again.
-    void advance(const Halt& pause, std::size_t leg = SIZE_MAX);
-    /// Crosses one leg, and returns the layer before it, whole. Throws Halted.
-    [[nodiscard]] std::unique_ptr<Layer> cross_keeping();
-    /// The layer before the current leg, if none of it has crossed yet.
-    [[nodiscard]] Layer& layer() { return *waiting_; }
-    /// The same, after which the sweep is of no use.
-    [[nodiscard]] std::unique_ptr<Layer> take_layer() { return std::move(waiting_); }
-
-    [[nodiscard]] bool finished() const { return leg_ == plan_.legs().size(); }
-    /// Throws Error if the count and its check disagree.
-    [[nodiscard]] SweepResult result() const;
-
-    /// Empties the last layer into `take`, which all threads call.
-    void drain(const BlockVisitor& take, const Halt& halt);
-
-    /// Gives its blocks back to the store. It is of no use afterwards.
-    void discard();
-
-    [[nodiscard]] SweepState state() const;
-    void save(const Sink& sink) const;
-
-    [[nodiscard]] std::size_t leg() const { return leg_; }
-    [[nodiscard]] double fraction() const;
-    /// The size of the last whole layer.
-    [[nodiscard]] Bytes layer_bytes() const { return layer_bytes_; }
-
-private:
-    [[nodiscard]] std::unique_ptr<Layer> make_layer(std::size_t leg);
-    void enter_leg(std::size_t leg);
-    void read_blocks(Layer& layer, Bytes bytes, const Source& source);
-    bool cross_leg(const Halt& pause, Crossing crossing);
-
-    const SweepPlan& plan_;
-    SweepMemory& memory_;
-    const Halt& halt_;
-    Store& store_;
-    std::vector<BinRunner> runners_;
-    std::unique_ptr<Layer> waiting_;
-    std::unique_ptr<Layer> arrived_;
-    std::atomic<std::size_t> leg_{0};
-    std::atomic<Bytes> layer_bytes_{0};
-    std::atomic<double> work_done_{0};
-};
+/// From the layer after all turns. Throws Error if the count and its check disagree.
+[[nodiscard]] SweepResult result_of(const Layer& last);
 
 }  // namespace ktour

@@ -146,11 +146,16 @@ std::size_t LegTable::bytes() const {
     return total;
 }
 
-LegTable make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
-                        int most_other_ends) {
+std::optional<LegTable> make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
+                                       int most_other_ends, Grant& room) {
+    // While a stage is made, each state before it has up to about three successors in a hash table
+    // and five transitions in two lists, all of which grow by doubling.
+    constexpr Bytes per_state = 400;
     LegTable table;
     table.stages.push_back(stage_of(leg, 0, first_states));
     for (std::size_t stage = 1; stage <= leg.steps.size(); ++stage) {
+        const Bytes needed = table.bytes() + per_state * table.stages.back().states.size();
+        if (needed > room.bytes() && !room.try_to_grow(needed - room.bytes())) return {};
         table.stages.push_back(next_stage(leg, stage, table.stages.back()));
     }
     table.growth_bits = growth_bits(table.stages, most_other_ends);

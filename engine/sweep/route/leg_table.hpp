@@ -56,8 +56,10 @@ struct LegTable {
     [[nodiscard]] std::size_t bytes() const;
 };
 
-/// `most_other_ends` is the most ends that any chunk has in its untouched slots.
-[[nodiscard]] LegTable make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
-                                      int most_other_ends);
+/// `most_other_ends` is the most ends that any chunk has in its untouched slots. `room` grows by
+/// what making it takes, and if it cannot, there is no table.
+[[nodiscard]] std::optional<LegTable> make_leg_table(const Leg& leg,
+                                                     const std::vector<Profile>& first_states,
+                                                     int most_other_ends, Grant& room);
 
 }  // namespace ktour

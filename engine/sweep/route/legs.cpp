@@ -5,6 +5,8 @@
 #include <set>
 #include <span>
 
+#include "runtime/digest.hpp"
+
 namespace ktour {
 namespace {
 
@@ -54,10 +56,10 @@ void halve(Leg& leg) {
 
 class LegCutter {
 public:
-    LegCutter(const SweepOrder& plan, const LegRange& range)
-        : plan_(plan), range_(range), odd_left_(plan.odd_edges), unseen_(plan.vertices) {
-        for (const Turn& turn : plan.turns) edges_left_.push_back(turn.edges);
-        if (plan.turns.back().edges > 0) frontier_.insert(plan.hub());
+    LegCutter(const SweepOrder& order, const LegRange& range)
+        : order_(order), range_(range), odd_left_(order.odd_edges), unseen_(order.vertices) {
+        for (const Turn& turn : order.turns) edges_left_.push_back(turn.edges);
+        if (order.turns.back().edges > 0) frontier_.insert(order.hub());
         for (int turn = 0; turn < range.first; ++turn) (void)take_turn(turn, {}, 0);
     }
 
@@ -65,13 +67,9 @@ public:
         Legs legs;
         std::map<Leg, std::size_t> known;
         LegExtent extent = next_extent(range_.first);
-        const auto entry = [&] {
-            return slot_map({0, 0, {}, frontier()}, extent, [](int turn) { return turn; });
-        };
-        legs.entry = entry();
         for (;;) {
-            if (std::ranges::binary_search(range_.stops, extent.first))
-                legs.entries[legs.sequence.size()] = entry();
+            Slots& slots = legs.frontiers.emplace_back(parity_slot(extent));
+            for (const int turn : frontier_) slots |= slot_bit(extent.slot_of(turn));
             legs.turns.push_back(extent.first);
             Leg leg = take(extent);
             LegExtent next = next_extent(extent.last);
@@ -85,16 +83,20 @@ public:
         }
     }
 
+private:
     [[nodiscard]] std::vector<int> frontier() const { return in_slot_order(frontier_); }
 
-private:
+    [[nodiscard]] Slots parity_slot(const LegExtent& extent) const {
+        return order_.needs_odd ? slot_bit(static_cast<int>(extent.slots.size())) : 0;
+    }
+
     // A leg is as many whole phases as touch no more than half of the frontier, or else as much of
     // one phase as can be tabulated.
     [[nodiscard]] LegExtent next_extent(int first) const {
         const auto half =
-            static_cast<std::size_t>(std::max(small_frontier, (plan_.cost.frontier + 1) / 2));
+            static_cast<std::size_t>(std::max(small_frontier, (order_.cost.frontier + 1) / 2));
         // On a wide board the last legs reach no new squares, and would make the largest chunks.
-        const int steps = plan_.cost.frontier > 2 * small_frontier ? most_steps - 1 : most_steps;
+        const int steps = order_.cost.frontier > 2 * small_frontier ? most_steps - 1 : most_steps;
         LegExtent extent{first, first, first == range_.last ? touched_next() : Turns(), {}};
         bool has_whole_phase = false;
         Turns touched;
@@ -103,7 +105,7 @@ private:
         const int last = stop == range_.stops.end() ? range_.last : std::min(*stop, range_.last);
         for (int turn = first; turn < std::min(first + steps, last); ++turn) {
             add_touched(turn, touched);
-            retiring += plan_.turns[turn].on_behalf_of ? 0 : 1;
+            retiring += order_.turns[turn].on_behalf_of ? 0 : 1;
             const bool fits = involved(touched).size() < max_slots;
             if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
             const std::size_t active = touched.size() - retiring;
@@ -111,11 +113,11 @@ private:
                                   active > (has_whole_phase ? half : most_touched);
             if (turn > first && too_wide) break;
             const bool ends_phase =
-                turn + 1 == last || plan_.turns[turn + 1].phase != plan_.turns[turn].phase;
+                turn + 1 == last || order_.turns[turn + 1].phase != order_.turns[turn].phase;
             if (ends_phase || !has_whole_phase) extent = {first, turn + 1, touched, {}};
             has_whole_phase = has_whole_phase || ends_phase;
         }
-        // A leg that touches very few slots has so many chunks that its plan outgrows them.
+        // A leg that touches very few slots has so many chunks that its route outgrows them.
         for (const int turn : range_.touched < max_slots ? frontier() : std::vector<int>()) {
             if (std::ssize(extent.touched) < std::min(range_.touched, small_frontier))
                 extent.touched.insert(turn);
@@ -125,8 +127,8 @@ private:
     }
 
     void add_touched(int turn, Turns& touched) const {
-        touched.insert(plan_.turns[turn].on_behalf_of.value_or(turn));
-        for (const Onward edge : plan_.turns[turn].onward) touched.insert(edge.to);
+        touched.insert(order_.turns[turn].on_behalf_of.value_or(turn));
+        for (const Onward edge : order_.turns[turn].onward) touched.insert(edge.to);
     }
 
     /// For the last leg, which has no steps. Where turns are left, its layer is cut into chunks as
@@ -135,11 +137,11 @@ private:
         Turns touched;
         const int next = range_.last;
         for (int turn = next;
-             turn < plan_.taken && plan_.turns[turn].phase == plan_.turns[next].phase; ++turn) {
+             turn < order_.taken && order_.turns[turn].phase == order_.turns[next].phase; ++turn) {
             add_touched(turn, touched);
         }
         std::erase_if(touched, [&](int turn) { return !frontier_.contains(turn); });
-        if (next < plan_.taken || plan_.taken == plan_.hub()) return touched;
+        if (next < order_.taken || order_.taken == order_.hub()) return touched;
         const std::vector<int> slots = frontier();
         const auto quarter = std::ssize(slots) / 4;
         return {slots.begin() + quarter, slots.end() - quarter};
@@ -147,7 +149,7 @@ private:
 
     [[nodiscard]] std::vector<int> in_slot_order(const Turns& turns) const {
         std::vector<int> slots(turns.begin(), turns.end());
-        std::ranges::sort(slots, {}, [&](int turn) { return plan_.turns[turn].across; });
+        std::ranges::sort(slots, {}, [&](int turn) { return order_.turns[turn].across; });
         return slots;
     }
 
@@ -161,9 +163,9 @@ private:
         for (const int turn : extent.slots) {
             const Slots bit = slot_bit(extent.slot_of(turn));
             if (extent.touched.contains(turn)) leg.touched |= bit;
-            if (plan_.turns[turn].colour == Colour::dark) leg.dark |= bit;
+            if (order_.turns[turn].colour == Colour::dark) leg.dark |= bit;
         }
-        if (plan_.needs_odd) leg.parity = slot_bit(static_cast<int>(extent.slots.size()));
+        leg.parity = parity_slot(extent);
         leg.touched |= leg.parity;
         for (int turn = extent.first; turn < extent.last; ++turn) {
             leg.steps.push_back(take_turn(turn, extent, leg.parity));
@@ -174,7 +176,7 @@ private:
 
     Step take_turn(int turn, const LegExtent& extent, Slots parity) {
         Step step;
-        const std::optional<int> stays = plan_.turns[turn].on_behalf_of;
+        const std::optional<int> stays = order_.turns[turn].on_behalf_of;
         step.slot = extent.slot_of(stays.value_or(turn));
         step.stays = stays.has_value();
         if (!stays && frontier_.erase(turn) == 0) --unseen_;
@@ -184,7 +186,7 @@ private:
             if (left < 2)
                 (left == 0 ? step.need_two : step.need_one) |= slot_bit(extent.slot_of(vertex));
         };
-        for (const Onward edge : plan_.turns[turn].onward) {
+        for (const Onward edge : order_.turns[turn].onward) {
             step.exits.push_back({extent.slot_of(edge.to), edge.odd, edge.required});
             decide_edge_at(edge.to);
             if (stays) decide_edge_at(*stays);
@@ -211,15 +213,15 @@ private:
 
     void connect(Leg& leg, const LegExtent& extent, const LegExtent& next) const {
         leg.carried = slot_map(extent, next, [](int turn) { return turn; });
-        const int mirror = extent.first < extent.last ? plan_.turns[extent.last - 1].mirror : -1;
+        const int mirror = extent.first < extent.last ? order_.turns[extent.last - 1].mirror : -1;
         if (mirror < 0) return;
-        const auto image = [&](int turn) { return plan_.mirrors[mirror][turn]; };
+        const auto image = [&](int turn) { return order_.mirrors[mirror][turn]; };
         if (std::ranges::all_of(frontier_, [&](int t) { return frontier_.contains(image(t)); })) {
             leg.mirrored = slot_map(extent, next, image);
         }
     }
 
-    const SweepOrder& plan_;
+    const SweepOrder& order_;
     LegRange range_;
     Turns frontier_;
     std::vector<int> edges_left_;
@@ -229,8 +231,28 @@ private:
 
 }  // namespace
 
-std::vector<int> frontier_after(const SweepOrder& order, int turns) {
-    return LegCutter(order, {turns, turns}).frontier();
+Slots Leg::frontier_midway(Slots before) const {
+    for (const Step& step : std::span(steps).first(middle)) {
+        before |= slots_touched({&step, 1});
+        if (!step.stays) before ^= slot_bit(step.slot);
+    }
+    return before;
+}
+
+std::uint64_t digest_of(const Legs& legs) {
+    Digest digest;
+    for (const Leg& leg : legs.shapes) {
+        for (const Step& step : leg.steps) {
+            digest.add_number(step.slot);
+            for (const Exit& exit : step.exits) {
+                digest.add_number(edge_code(exit.slot, exit.odd, exit.required));
+            }
+        }
+        digest.add(std::as_bytes(std::span(leg.carried)));
+        if (leg.mirrored) digest.add(std::as_bytes(std::span(*leg.mirrored)));
+    }
+    for (const std::size_t shape : legs.sequence) digest.add_number(shape);
+    return digest.value();
 }
 
 Legs cut_into_legs(const SweepOrder& order, const LegRange& range, const Halt& halt) {

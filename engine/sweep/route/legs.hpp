@@ -64,6 +64,9 @@ struct Leg {
     [[nodiscard]] Profile tile_of(Profile state, std::size_t stage) const {
         return state.within(tile_slots[stage > middle ? 1 : 0]);
     }
+
+    /// The slots that the frontier has at the middle stage, given those before the leg.
+    [[nodiscard]] Slots frontier_midway(Slots before) const;
 };
 
 struct Legs {
@@ -72,10 +75,10 @@ struct Legs {
     std::vector<std::size_t> sequence;
     /// The first turn of each leg.
     std::vector<int> turns;
-    /// The first leg's slot for each of the frontier's before it, in the order of `frontier_after`.
-    SlotMap entry{};
-    /// The same for the leg after each stop, by its number.
-    std::map<std::size_t, SlotMap> entries;
+    /// The slots of each leg that the frontier has before it. The others wait for new vertices.
+    std::vector<Slots> frontiers;
+
+    [[nodiscard]] const Leg& operator[](std::size_t leg) const { return shapes[sequence[leg]]; }
 };
 
 /// The turns from `first` up to `last`, in legs that touch at most so many slots unless they are a
@@ -88,12 +91,11 @@ struct LegRange {
     std::vector<int> stops{};
 };
 
-/// The turns that are in the frontier once so many are taken, in the order of their slots in a leg
-/// with no steps. The parity slot, if any, comes after these.
-[[nodiscard]] std::vector<int> frontier_after(const SweepOrder& order, int turns);
-
 /// Throws Error if the frontier has more slots than a profile. Throws Halted.
 [[nodiscard]] Legs cut_into_legs(const SweepOrder& order, const LegRange& range,
                                  const Halt& halt = Halt());
+
+/// A digest of what the legs do.
+[[nodiscard]] std::uint64_t digest_of(const Legs& legs);
 
 }  // namespace ktour

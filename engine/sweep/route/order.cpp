@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "problem/narrow_order.hpp"
 #include "sweep/kernel/profile.hpp"
@@ -13,27 +14,34 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 constexpr RoughCost too_wide{max_slots + 1, endless, endless, endless, endless, endless};
 
 /// Returns each vertex's turn.
-std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const MoveGraph& moves,
-                            const SquareOrder& order, const Halt& halt) {
+std::vector<int> take_turns(SweepOrder& order, const CycleGraph& graph, const MoveGraph& moves,
+                            const SquareOrder& squares, const Halt& halt) {
     std::vector<int> turn_of(graph.size + 1, -1);
-    for (const OrderedSquare& entry : order) {
+    for (const OrderedSquare& entry : squares) {
         int& turn = turn_of[graph.vertex_of[entry.square]];
-        if (turn >= 0) continue;
-        turn = static_cast<int>(plan.turns.size());
-        plan.turns.push_back({{}, 0, entry.phase, entry.across, moves.colour(entry.square)});
+        const Cell cell = moves.cell(entry.square);
+        if (turn < 0) {
+            turn = static_cast<int>(order.turns.size());
+            order.turns.push_back({.onward = {},
+                                   .phase = entry.phase,
+                                   .across = entry.across,
+                                   .colour = moves.colour(entry.square),
+                                   .cell = cell});
+        }
+        order.turns[turn].cell = std::min(order.turns[turn].cell, cell);
     }
     turn_of[graph.hub()] = graph.size;
-    plan.turns.emplace_back();
+    order.turns.emplace_back();
     for (EdgeId id = 0; id < std::ssize(graph.edges); ++id) {
         const Edge& edge = graph.edges[id];
         halt.check();
         const auto [first, second] = std::minmax(turn_of[edge.a], turn_of[edge.b]);
         if (first == second) continue;
-        plan.turns[first].onward.push_back({second, edge.odd, edge.required, id});
-        ++plan.turns[first].edges;
-        ++plan.turns[second].edges;
+        order.turns[first].onward.push_back({second, edge.odd, edge.required, id});
+        ++order.turns[first].edges;
+        ++order.turns[second].edges;
     }
-    for (Turn& turn : plan.turns)
+    for (Turn& turn : order.turns)
         std::ranges::sort(turn.onward, {},
                           [](const Onward& edge) { return std::pair(edge.key(), edge.edge); });
     return turn_of;
@@ -41,47 +49,58 @@ std::vector<int> take_turns(SweepOrder& plan, const CycleGraph& graph, const Mov
 
 /// Marks the turns after which the vertices left, and the edges among them, are their own image.
 /// That saves work only where the phases are their own images too.
-void mark_mirror(SweepOrder& plan, std::vector<int> image) {
+void mark_mirror(SweepOrder& order, std::vector<int> image) {
     int last_unmatched = -1;
-    for (int turn = 0; turn < plan.hub(); ++turn) {
-        for (const Onward edge : plan.turns[turn].onward) {
+    for (int turn = 0; turn < order.hub(); ++turn) {
+        for (const Onward edge : order.turns[turn].onward) {
             const auto [first, second] = std::minmax(image[turn], image[edge.to]);
-            if (!std::ranges::binary_search(plan.turns[first].onward,
+            if (!std::ranges::binary_search(order.turns[first].onward,
                                             Onward{second, edge.odd, edge.required})) {
                 last_unmatched = turn;
             }
         }
     }
     int reach = -1;
-    for (int turn = 0; turn + 1 < plan.hub(); ++turn) {
+    for (int turn = 0; turn + 1 < order.hub(); ++turn) {
         reach = std::max(reach, image[turn]);
-        const bool keeps_phase = plan.turns[image[turn]].phase == plan.turns[turn].phase;
+        const bool keeps_phase = order.turns[image[turn]].phase == order.turns[turn].phase;
         if (reach == turn && turn >= last_unmatched && keeps_phase) {
-            plan.turns[turn].mirror = static_cast<int>(plan.mirrors.size());
+            order.turns[turn].mirror = static_cast<int>(order.mirrors.size());
         }
     }
-    plan.mirrors.push_back(std::move(image));
+    order.mirrors.push_back(std::move(image));
 }
 
-void use_symmetries(SweepOrder& plan, const MoveGraph& moves, const std::vector<int>& turn_of,
+void use_symmetries(SweepOrder& order, const MoveGraph& moves, const std::vector<int>& turn_of,
                     const Halt& halt) {
     for (const Symmetry& symmetry : moves.flips().subspan(1)) {
-        std::vector<int> image(plan.turns.size(), plan.hub());
+        std::vector<int> image(order.turns.size(), order.hub());
         for (SquareId square = 0; square < moves.size(); ++square) {
             image[turn_of[square]] = turn_of[symmetry[square]];
         }
         halt.check();
-        mark_mirror(plan, std::move(image));
+        mark_mirror(order, std::move(image));
     }
 }
 
+SquareOrder in_stages(const SquareOrder& squares, const CycleGraph& graph,
+                      std::span<const int> stages) {
+    SquareOrder sorted;
+    for (int stage = 0; sorted.size() < squares.size(); ++stage) {
+        std::ranges::copy_if(squares, std::back_inserter(sorted), [&](const OrderedSquare& entry) {
+            return stages[graph.vertex_of[entry.square]] == stage;
+        });
+    }
+    return sorted;
+}
+
 /// Adds one layer: every mix of the degrees that each frontier vertex could have.
-void add_layer(RoughCost& cost, const SweepOrder& plan, const std::vector<int>& frontier,
+void add_layer(RoughCost& cost, const SweepOrder& order, const std::vector<int>& frontier,
                const std::vector<int>& seen, double share) {
     std::array<double, max_slots + 2> with_ends{1};
     int most_ends = 0;
     for (const int turn : frontier) {
-        const int least = 2 - (plan.turns[turn].edges - seen[turn]);
+        const int least = 2 - (order.turns[turn].edges - seen[turn]);
         const double even = (least <= 0 ? 1 : 0) + (seen[turn] >= 2 ? 1 : 0);
         const double odd = least <= 1 ? 1 : 0;
         for (int k = ++most_ends; k >= 0; --k) {
@@ -104,6 +123,23 @@ void add_layer(RoughCost& cost, const SweepOrder& plan, const std::vector<int>& 
 }
 
 }  // namespace
+
+// Every square may have an edge to the hub. Beside the best order there is the one being tried,
+// each with its mirrors, and the lists that make it.
+Bytes bytes_for_orders(double squares, double moves) {
+    constexpr double per_turn = sizeof(Turn) + 64;
+    constexpr double per_edge = sizeof(Edge) + 2 * 1.5 * sizeof(Onward);
+    return static_cast<Bytes>(2 * squares * per_turn + (squares + moves) * per_edge);
+}
+
+Grant grant_for_orders(const MoveGraph& moves, Memory& memory) {
+    Grant grant(&memory);
+    // So little is a part of the program's own memory.
+    constexpr Bytes small = 1 << 20;
+    const Bytes bytes = bytes_for_orders(moves.size(), static_cast<double>(moves.link_count()));
+    if (bytes > small) grant.grow(bytes, "laying out the sweep");
+    return grant;
+}
 
 SweepOrder empty_order(const CycleGraph& graph, const MoveGraph& moves) {
     SweepOrder order;
@@ -157,10 +193,13 @@ SweepOrder make_order(const CycleGraph& graph, const MoveGraph& moves, const Squ
     return order;
 }
 
-SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt) {
+SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt,
+                        std::span<const int> stages) {
     SweepOrder best;
     best.cost = too_wide;
-    const auto consider = [&](const SquareOrder& squares) {
+    const auto consider = [&](const SquareOrder& candidate) {
+        const SquareOrder squares =
+            stages.empty() ? candidate : in_stages(candidate, graph, stages);
         SweepOrder order = make_order(graph, moves, squares, halt);
         if (order.cost.frontier >= max_slots - 1) return;
         if (order.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(order);
@@ -174,6 +213,20 @@ SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const H
             consider(*squares);
     }
     return best;
+}
+
+std::vector<int> frontier_after(const SweepOrder& order, int turns) {
+    std::set<int> met;
+    if (order.turns.back().edges > 0) met.insert(order.hub());
+    for (const Turn& turn : std::span(order.turns).first(turns)) {
+        if (turn.on_behalf_of) met.insert(*turn.on_behalf_of);
+        for (const Onward edge : turn.onward) {
+            if (edge.to >= turns) met.insert(edge.to);
+        }
+    }
+    std::vector<int> frontier(met.begin(), met.end());
+    std::ranges::sort(frontier, {}, [&](int turn) { return order.turns[turn].across; });
+    return frontier;
 }
 
 }  // namespace ktour

@@ -9,6 +9,7 @@
 #include "problem/cycle_graph.hpp"
 #include "problem/square_orders.hpp"
 #include "runtime/halt.hpp"
+#include "runtime/memory.hpp"
 
 namespace ktour {
 
@@ -44,6 +45,8 @@ struct Turn {
     /// If set, this turn is no vertex. It decides some edges of that later turn's vertex, which
     /// stays in the frontier.
     std::optional<int> on_behalf_of{};
+    /// The vertex's square, or the first of them on a folded board.
+    Cell cell = 0;
 };
 
 /// From bounds on each frontier vertex's degree alone; good to a factor of a few on rectangles.
@@ -79,6 +82,10 @@ struct SweepOrder {
     [[nodiscard]] int hub() const { return static_cast<int>(turns.size()) - 1; }
 };
 
+/// The memory for a graph's cycle graph and for the orders that are tried on it. Throws OutOfReach.
+[[nodiscard]] Grant grant_for_orders(const MoveGraph& moves, Memory& memory);
+[[nodiscard]] Bytes bytes_for_orders(double squares, double moves);
+
 /// An order for this graph that has no turns yet.
 [[nodiscard]] SweepOrder empty_order(const CycleGraph& graph, const MoveGraph& moves);
 
@@ -96,9 +103,14 @@ struct SweepOrder {
 /// decides between them.
 inline constexpr double clearly_cheaper = 0.99;
 
-/// The cheapest order. The same on every machine: checkpoints and shards rest on it.
-/// If every order is too wide, it has no turns and an infinite cost. Throws Halted.
+/// The cheapest order. The same on every machine: shards rest on it. If `stages` has a number for
+/// each vertex, those with the lower numbers come first. If every order is too wide, it has no
+/// turns and an infinite cost. Throws Halted.
 [[nodiscard]] SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves,
-                                      const Halt& halt = Halt());
+                                      const Halt& halt = Halt(), std::span<const int> stages = {});
+
+/// The turns that are in the frontier once so many are taken, in the order of their slots. The
+/// parity slot, if any, comes after these.
+[[nodiscard]] std::vector<int> frontier_after(const SweepOrder& order, int turns);
 
 }  // namespace ktour

@@ -52,25 +52,6 @@ ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
     return set;
 }
 
-ProfileSet set_of(const Leg& leg, const std::vector<Profile>& profiles) {
-    ProfileIndex chunks;
-    ProfileIndex states;
-    for (const Profile profile : profiles) {
-        chunks.add(profile.within(~leg.touched));
-        states.add(profile.within(leg.touched));
-    }
-    ProfileSet set = make_profile_set(leg, chunks.profiles(), states.profiles());
-    std::vector<std::vector<Lanes>> dense(set.rows.size(), std::vector<Lanes>(states.size()));
-    for (const Profile profile : profiles) {
-        const std::size_t chunk = set.chunks.find(profile.within(~leg.touched));
-        dense[chunk / group_size][set.states.find(profile.within(leg.touched))] |=
-            Lanes{1} << chunk % group_size;
-    }
-    for (std::size_t group = 0; group < dense.size(); ++group)
-        set.rows[group] = SparseRow(dense[group]);
-    return set;
-}
-
 bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile) {
     const std::uint32_t chunk = set.chunks.find(profile.within(~set.touched));
     const std::uint32_t state = set.states.find(profile.within(set.touched));
@@ -95,14 +76,12 @@ void for_each_lane(const ProfileSet& set, std::size_t group, std::uint32_t state
 
 }  // namespace
 
-void for_each_profile(const ProfileSet& set, const Rows& rows,
+void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t group,
                       const std::function<void(Profile)>& visit) {
-    for (std::size_t group = 0; group < rows.size(); ++group) {
-        const SparseRow& row = rows[group];
-        for (std::size_t i = 0; i < row.states.size(); ++i) {
-            for_each_lane(set, group, row.states[i], row.lanes[i],
-                          [&](Profile profile, Lanes) { visit(profile); });
-        }
+    const SparseRow& row = rows[group];
+    for (std::size_t i = 0; i < row.states.size(); ++i) {
+        for_each_lane(set, group, row.states[i], row.lanes[i],
+                      [&](Profile profile, Lanes) { visit(profile); });
     }
 }
 

@@ -60,12 +60,9 @@ struct ProfileSet {
 [[nodiscard]] ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
                                           std::vector<Profile> states);
 
-/// The set of these profiles, which may repeat.
-[[nodiscard]] ProfileSet set_of(const Leg& leg, const std::vector<Profile>& profiles);
-
 // `rows` are the set's own, or a part of them.
 [[nodiscard]] bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile);
-void for_each_profile(const ProfileSet& set, const Rows& rows,
+void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t group,
                       const std::function<void(Profile)>& visit);
 
 /// The set's rows with only the profiles that are wanted.

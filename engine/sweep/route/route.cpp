@@ -3,202 +3,214 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/digest.hpp"
-#include "runtime/units.hpp"
+#include "runtime/machine.hpp"
 #include "sweep/kernel/counter_format.hpp"
 
 namespace ktour {
 namespace {
 
-std::uint64_t fingerprint_of(const Legs& legs) {
-    Digest digest;
-    for (const Leg& leg : legs.shapes) {
-        for (const Step& step : leg.steps) {
-            digest.add_number(step.slot);
-            for (const Exit& exit : step.exits) {
-                digest.add_number(edge_code(exit.slot, exit.odd, exit.required));
-            }
-        }
-        digest.add(std::as_bytes(std::span(leg.carried)));
-        if (leg.mirrored) digest.add(std::as_bytes(std::span(*leg.mirrored)));
-    }
-    for (const std::size_t shape : legs.sequence) digest.add_number(shape);
-    return digest.value();
-}
-
-/// Sorts chunks by their degrees slot by slot, so that a run of them agrees on the first few slots
-/// and has ancestors and descendants in common.
-std::uint64_t degree_order(Profile chunk) {
-    std::uint64_t key = 0;
-    for (int slot = 0; slot < max_slots; ++slot) key = key << 2 | chunk.degree(slot);
-    return key;
-}
+/// Making or dropping a larger route frees much that the layers, which map their own pages, could
+/// not use again.
+constexpr Bytes large_route = 4 << 20;
 
 }  // namespace
 
-SweepPlan::SweepPlan(Legs legs, PlanOptions options, Arena& arena, const Halt& halt)
-    : all_legs_(std::move(legs)),
-      options_(std::move(options)),
-      reached_(all_legs_.sequence.size() - 1),
+// These fit the knight's rectangles from 6x8 to 9x10 within a factor of about two.
+RouteSize rough_size(const RoughCost& cost) {
+    constexpr double live_counters = 0.6;
+    constexpr double work_per_counter = 1.6;
+    constexpr double bytes_per_counter = 5;
+    constexpr double largest_chunks_share = 0.1;
+    constexpr double route_bytes_per_profile = 0.1;
+    const double work = work_per_counter * live_counters * cost.counters;
+    return {.counters = live_counters * cost.counters,
+            .work = work,
+            .chain = largest_chunks_share * work,
+            .largest_layer = bytes_per_counter * cost.peak_counters,
+            .largest_chunk = largest_chunks_share * bytes_per_counter * cost.peak_counters,
+            .route = route_bytes_per_profile * cost.profiles};
+}
+
+// Three stages have an offset, a residue and a place in a list for each state, and one has a link.
+Bytes table_bytes(const LiveLeg& leg) {
+    constexpr Bytes per_state = 3 * (8 + 8 + 4) + 4;
+    std::size_t states = 0;
+    for (const Stage& stage : leg.reached->table.stages)
+        states = std::max(states, stage.states.size());
+    return states * per_state + leg.loads.size() * sizeof(std::uint32_t);
+}
+
+Route::Route(Legs legs, RouteOptions options, Runtime& runtime)
+    : runtime_(runtime),
+      grant_(&runtime.memory),
+      layout_(std::move(legs)),
+      filters_(std::move(options.filters)),
+      leaves_blocks_(options.also_wanted != nullptr),
+      reached_(layout_.sequence.size() - 1),
       legs_(reached_.size()),
-      fingerprint_(fingerprint_of(all_legs_)) {
-    constexpr Bytes most_spare = 64 << 20;
-    constexpr std::uint64_t cached_counters = 1 << 14;
-    const PassContext context{arena, halt, [this](Bytes more) { need_room(more); },
-                              std::min(options_.memory / 32, most_spare),
-                              options_.tile_every_chunk ? 0 : cached_counters};
-    const Leg& first = all_legs_.shapes[all_legs_.sequence.front()];
-    go_forwards(0, intern(set_of(first, std::exchange(options_.first_profiles, {}))), context);
-    if (options_.shard.count > 1) {
-        go_backwards(false, context);
-        cut_to_shard(context);
+      wanted_(reached_.size() + 1) {
+    {
+        Pruner pruner(runtime);
+        is_whole_ =
+            legs_.empty() || (go_forwards(options, pruner) && go_backwards(options, pruner));
     }
-    go_backwards(options_.to_run, context);
-    forecast();
-    // The passes free much that the layers, which map their own pages, could not reuse.
-    if (held_ > most_spare / 4) return_free_memory();
+    if (is_whole_) forecast(options.to_run);
+    if (grant_.bytes() > large_route) return_free_memory();
 }
 
-void SweepPlan::pass_legs(std::size_t legs, const PassContext& context) {
-    context.halt.check();
-    legs_passed_ += legs;
-    if (options_.fraction_made == nullptr) return;
-    const std::size_t passes = options_.shard.count > 1 ? 4 : 2;
-    *options_.fraction_made =
-        static_cast<double>(legs_passed_) / static_cast<double>(passes * legs_.size());
+Route::~Route() {
+    if (grant_.bytes() <= large_route) return;
+    sets_.clear();
+    reached_legs_.clear();
+    live_legs_.clear();
+    return_free_memory();
 }
 
-bool SweepPlan::starts_from(Profile profile) const {
-    return has_profile(*reached_.front()->from, legs_.front()->live.front(), profile);
+const Filter* Route::filter_at(int turn) const {
+    const auto filter = filters_.find(turn);
+    return filter == filters_.end() ? nullptr : &filter->second;
 }
 
-std::vector<Profile> SweepPlan::last_profiles() const {
-    std::vector<Profile> profiles;
-    for_each_profile(*reached_.back()->to, last_rows_,
-                     [&](Profile profile) { profiles.push_back(profile); });
-    return profiles;
+bool Route::wants(std::size_t leg, Profile profile) const {
+    if (leg < legs_.size()) return has_profile(*reached_[leg]->from, *wanted_[leg], profile);
+    const Filter* const filter = filter_at(layout_.turns[leg]);
+    return filter == nullptr || (*filter)(profile);
 }
 
-void SweepPlan::need_room(Bytes more) const {
-    if (held_ + more <= options_.memory) return;
-    throw OutOfReach("the sweep's plan alone needs more than " +
-                     size_text(static_cast<double>(held_ + more)) +
-                     " of memory; `ktour estimate` tells what the whole sweep needs");
+ProfileSource Route::last_profiles() const {
+    const auto bits = static_cast<std::uint32_t>(size_.last_bits + bits_above_mean);
+    return {last_rows_.size(),
+            [this, bits](std::size_t group, const ProfileSource::Visitor& visit) {
+                for_each_profile(*reached_.back()->to, last_rows_, group,
+                                 [&](Profile profile) { visit(profile, bits); });
+            }};
 }
 
-const ProfileSet* SweepPlan::intern(ProfileSet set) {
-    const auto known = std::find(sets_.rbegin(), sets_.rend(), set);
+void Route::show(std::size_t legs_passed) {
+    runtime_.halt.check();
+    runtime_.planned = static_cast<double>(legs_passed) / static_cast<double>(2 * legs_.size());
+}
+
+const ProfileSet* Route::keep(std::optional<ProfileSet> set) {
+    if (!set) return nullptr;
+    const auto known = std::find(sets_.rbegin(), sets_.rend(), *set);
     if (known != sets_.rend()) return &*known;
-    held_ += set.bytes();
-    return &sets_.emplace_back(std::move(set));
+    return grant_.try_to_grow(set->bytes()) ? &sets_.emplace_back(std::move(*set)) : nullptr;
 }
 
-void SweepPlan::go_forwards(std::size_t first_leg, const ProfileSet* from,
-                            const PassContext& context) {
-    for (std::size_t leg = first_leg; leg < reached_.size(); ++leg) {
-        const std::size_t shape = all_legs_.sequence[leg];
-        const std::size_t next = all_legs_.sequence[leg + 1];
-        const auto [entry, fresh] = known_profiles_.try_emplace({shape, next, from});
-        LegProfiles& reached = entry->second;
-        if (fresh) {
-            reached = begin_leg(all_legs_.shapes[shape], *from);
-            held_ += reached.table.bytes() + reached.handovers.capacity() * sizeof(Handover);
-            reached.to = intern(reach(reached, all_legs_.shapes[next], context));
-        }
-        reached_[leg] = &reached;
-        from = reached.to;
-        pass_legs(1, context);
+// Those at the last turn go straight into the result.
+std::vector<ProfileSource> Route::sources_at(std::size_t leg, const RouteOptions& options) const {
+    std::vector<ProfileSource> sources;
+    if (leg == legs_.size()) return sources;
+    for (auto [at, end] = options.sources.equal_range(layout_.turns[leg]); at != end; ++at) {
+        const auto visit_moved = [&source = at->second, map = spread_over(layout_.frontiers[leg])](
+                                     std::size_t part, const ProfileSource::Visitor& visit) {
+            source.visit(part, [&](Profile profile, std::uint32_t bits) {
+                visit(profile.moved(map), bits);
+            });
+        };
+        sources.push_back({at->second.parts, visit_moved});
     }
+    return sources;
 }
 
-void SweepPlan::go_backwards(bool whole, const PassContext& context) {
-    for (const LegPlan& plan : plans_) held_ -= plan.bytes();
-    plans_.clear();
-    std::multimap<const LegProfiles*, std::pair<const Rows*, const LegPlan*>> known;
-    last_rows_ = options_.wanted ? rows_where(*reached_.back()->to, options_.wanted)
-                                 : reached_.back()->to->rows;
-    if (leaves_blocks()) last_rows_ = Rows(last_rows_.size());
-    const Rows* after = &last_rows_;
-    for (std::size_t leg = legs_.size(); leg-- > 0; pass_legs(1, context)) {
-        const Rows* const more =
-            leaves_blocks() ? options_.wanted_before(leg + 1, *reached_[leg]->to) : nullptr;
-        if (more != nullptr)
-            after = &united_rows_.emplace_back(united(*reached_[leg]->to, *after, *more));
-        const auto [first, last] = known.equal_range(reached_[leg]);
-        auto entry = std::find_if(first, last, [&](const auto& candidate) {
+const ProfileSet* Route::filtered(std::size_t leg, const ProfileSet* set) {
+    const Filter* const filter = filter_at(layout_.turns[leg]);
+    if (filter == nullptr || set == nullptr || leg == legs_.size()) return set;
+    const SlotMap to_frontier = inverse(spread_over(layout_.frontiers[leg]));
+    ProfileSet part = *set;
+    part.rows =
+        rows_where(*set, [&](Profile profile) { return (*filter)(profile.moved(to_frontier)); });
+    return keep(std::move(part));
+}
+
+bool Route::go_forwards(const RouteOptions& options, Pruner& pruner) {
+    std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, const ReachedLeg*> known;
+    const ProfileSet* from = keep(pruner.reach(nullptr, sources_at(0, options), layout_[0]));
+    source_bits_[0] = pruner.bits_of_sources();
+    for (std::size_t leg = 0; leg < legs_.size() && from != nullptr; show(++leg)) {
+        const std::vector<ProfileSource> sources = sources_at(leg + 1, options);
+        const std::tuple key(layout_.sequence[leg], layout_.sequence[leg + 1], from);
+        if (sources.empty() && known.contains(key)) {
+            reached_[leg] = known[key];
+        } else {
+            std::optional<ReachedLeg> begun = begin_leg(layout_[leg], *from, runtime_.memory);
+            if (!begun) return false;
+            ReachedLeg& reached = reached_legs_.emplace_back(std::move(*begun));
+            if (!grant_.try_to_grow(reached.table.bytes() +
+                                    reached.handovers.capacity() * sizeof(Handover)))
+                return false;
+            reached.to = keep(pruner.reach(&reached, sources, layout_[leg + 1]));
+            reached_[leg] = &reached;
+            if (sources.empty()) known[key] = &reached;
+            if (!sources.empty()) source_bits_[leg + 1] = pruner.bits_of_sources();
+        }
+        from = filtered(leg + 1, reached_[leg]->to);
+    }
+    return from != nullptr;
+}
+
+bool Route::go_backwards(const RouteOptions& options, Pruner& pruner) {
+    const ProfileSet& last = *reached_.back()->to;
+    const Filter* const filter = filter_at(layout_.turns.back());
+    if (!grant_.try_to_grow(bytes_of(last.rows))) return false;
+    last_rows_ = leaves_blocks_      ? Rows(last.rows.size())
+                 : filter != nullptr ? rows_where(last, std::cref(*filter))
+                                     : last.rows;
+    std::multimap<const ReachedLeg*, std::pair<const Rows*, const LiveLeg*>> known;
+    const auto with_more = [&](std::size_t leg, const ProfileSet& layer, const Rows* going_on) {
+        const std::optional<Rows> more =
+            leaves_blocks_ ? options.also_wanted(layout_.turns[leg], layout_.frontiers[leg], layer)
+                           : std::nullopt;
+        if (!more) return going_on;
+        Rows rows = united(layer, *going_on, *more);
+        const auto same = std::find(united_rows_.rbegin(), united_rows_.rend(), rows);
+        if (same != united_rows_.rend()) return static_cast<const Rows*>(&*same);
+        return grant_.try_to_grow(bytes_of(rows)) ? &united_rows_.emplace_back(std::move(rows))
+                                                  : static_cast<const Rows*>(nullptr);
+    };
+    wanted_.back() = with_more(legs_.size(), last, &last_rows_);
+    for (std::size_t leg = legs_.size(); leg-- > 0; show(2 * legs_.size() - leg)) {
+        const Rows* const after = wanted_[leg + 1];
+        if (after == nullptr) return false;
+        const auto [first, end] = known.equal_range(reached_[leg]);
+        auto entry = std::find_if(first, end, [&](const auto& candidate) {
             return candidate.second.first == after || *candidate.second.first == *after;
         });
-        if (entry == last) {
-            const LegPlan& plan =
-                plans_.emplace_back(prune(*reached_[leg], *after, whole, context));
-            held_ += plan.bytes();
-            entry = known.emplace(reached_[leg], std::pair(after, &plan));
-        } else if (more != nullptr) {
-            united_rows_.pop_back();
+        if (entry == end) {
+            std::optional<LiveLeg> live = pruner.prune(*reached_[leg], *after, options.to_run);
+            if (!live || !grant_.try_to_grow(live->bytes())) return false;
+            entry = known.emplace(reached_[leg],
+                                  std::pair(after, &live_legs_.emplace_back(std::move(*live))));
         }
         legs_[leg] = entry->second.second;
-        after = &legs_[leg]->live.front();
+        wanted_[leg] = with_more(leg, *reached_[leg]->from, &legs_[leg]->rows.front());
     }
+    return wanted_.front() != nullptr;
 }
 
-// The count is linear in any one layer. A shard keeps its share of the chunks of the dearest leg,
-// and then only what leads to them or follows from them.
-void SweepPlan::cut_to_shard(const PassContext& context) {
-    const auto dearest = std::ranges::max_element(legs_, {}, &LegPlan::work);
-    const std::size_t leg = dearest - legs_.begin();
-    const LegPlan& plan = **dearest;
-    ProfileSet share = *plan.reached->from;
-    std::vector<std::pair<std::uint64_t, std::size_t>> chunks;
-    for (std::size_t chunk = 0; chunk < share.chunks.size(); ++chunk) {
-        if (plan.loads[chunk].peak > 0)
-            chunks.emplace_back(degree_order(share.chunks[chunk]), chunk);
+void Route::forecast(bool to_run) {
+    size_ = {.route = static_cast<double>(grant_.bytes())};
+    for (const LiveLeg& leg : live_legs_) {
+        if (!to_run) size_.route += leg.whole_bytes;
+        size_.tables = std::max(size_.tables, static_cast<double>(table_bytes(leg)));
     }
-    std::ranges::sort(chunks);
-
-    Digest digest;
-    digest.add_number(fingerprint_);
-    digest.add_number(leg);
-    std::vector<Lanes> mine(share.rows.size());
-    double before = 0;
-    for (const auto& [order, chunk] : chunks) {
-        const int shard = std::min(static_cast<int>(before / plan.work * options_.shard.count),
-                                   options_.shard.count - 1) +
-                          1;
-        if (shard == options_.shard.index)
-            mine[chunk / group_size] |= Lanes{1} << chunk % group_size;
-        digest.add_number(order);
-        digest.add_number(shard);
-        before += plan.loads[chunk].work;
-    }
-    fingerprint_ = digest.value();
-
-    std::vector<Lanes> dense(share.states.size());
-    for (std::size_t group = 0; group < share.rows.size(); ++group) {
-        share.rows[group].spread(dense);
-        for (Lanes& lanes : dense) lanes &= mine[group];
-        share.rows[group] = SparseRow(dense);
-    }
-    pass_legs(leg, context);
-    go_forwards(leg, intern(std::move(share)), context);
-}
-
-void SweepPlan::forecast() {
-    size_ = {.plan = static_cast<double>(held_)};
-    for (const LegPlan& plan : plans_) {
-        if (!options_.to_run) size_.plan += plan.whole_bytes;
-    }
-    double log_sum = options_.first_bits + std::log2(std::max(1.0, legs_.front()->first_counters));
-    for (const LegPlan* const leg : legs_) {
-        const double mean_bits = std::max(0.0, log_sum - std::log2(leg->first_counters + 1));
-        const double bits = mean_bits + bits_above_mean;
+    // The binary logarithm of the sum of a layer's counters.
+    double log_sum = 0;
+    for (const LiveLeg* const leg : legs_) {
+        const double log_counters = std::log2(leg->first_counters + 1);
+        if (const auto bits = source_bits_.find(width_costs_.size()); bits != source_bits_.end())
+            log_sum =
+                std::max(log_sum, std::max(0.0, bits->second - bits_above_mean) + log_counters);
+        const double mean_bits = std::max(0.0, log_sum - log_counters);
         const double width = counter_bytes(mean_bits);
-        const auto format = CounterFormat::choose(static_cast<std::uint64_t>(bits),
-                                                  leg->reached->table.growth_bits);
+        const auto format =
+            CounterFormat::choose(static_cast<std::uint64_t>(mean_bits + bits_above_mean),
+                                  leg->reached->table.growth_bits);
         const auto bytes = static_cast<double>(format.bytes());
         // Against a counter of four bytes, of whose cost 0.4 is moving those bytes.
         width_costs_.push_back(0.6 + bytes / 10);
         size_.counters += leg->counters;
-        size_.profiles += leg->profiles;
         size_.work += leg->work * width_costs_.back();
         size_.largest_layer =
             std::max(size_.largest_layer,
@@ -211,8 +223,9 @@ void SweepPlan::forecast() {
             size_.largest_chunk = std::max(size_.largest_chunk, chunk);
         }
         size_.chain += longest * width_costs_.back();
-        log_sum += leg->growth;
-        size_.last_bits = mean_bits + leg->growth;
+        // A leg that nothing crosses has no growth to tell of.
+        if (std::isfinite(leg->growth)) log_sum += leg->growth;
+        size_.last_bits = std::max(0.0, mean_bits + leg->growth);
     }
 }
 

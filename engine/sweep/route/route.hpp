@@ -1,13 +1,13 @@
-// All that a sweep knows before it counts: the live profiles of every leg, and what they will cost.
+// A route is all that a pass knows before it counts: its legs, their live profiles, and what they
+// will cost.
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <map>
 #include <vector>
 
-#include "ktour/ktour.hpp"
-#include "sweep/route/profile_passes.hpp"
+#include "sweep/route/filter.hpp"
+#include "sweep/route/pruning.hpp"
 
 namespace ktour {
 
@@ -17,10 +17,9 @@ inline constexpr double bits_above_mean = 2;
 /// The bytes that a stored counter takes, on average, in a layer whose mean has so many bits.
 constexpr double counter_bytes(double mean_bits) { return (mean_bits + bits_above_mean) / 8 + 0.5; }
 
-struct SweepSize {
+struct RouteSize {
     /// Over all layers.
     double counters = 0;
-    double profiles = 0;
     /// In units of one narrow counter's step; wide counters cost more.
     double work = 0;
     /// The work of the largest chunk of each leg, in all. No two threads can share that.
@@ -29,78 +28,94 @@ struct SweepSize {
     /// of the layer and the chunk are forecasts that err on the high side.
     double largest_layer = 0;
     double largest_chunk = 0;
-    double plan = 0;
+    /// The route itself, and one worker's tables.
+    double route = 0;
+    double tables = 0;
     /// The usual length of the last layer's counters.
     double last_bits = 0;
 };
 
-struct PlanOptions {
-    Shard shard{};
-    /// Planning throws Error when it would take more than this.
-    Bytes memory = 0;
+/// The sizes that boards of this rough cost have tended to have.
+[[nodiscard]] RouteSize rough_size(const RoughCost& cost);
+
+/// The bytes of a worker's tables for one leg.
+[[nodiscard]] Bytes table_bytes(const LiveLeg& leg);
+
+/// Profiles here have their slots numbered as by `frontier_after`.
+struct RouteOptions {
+    /// By turn, each of which must start a leg.
+    std::multimap<int, ProfileSource> sources;
+    /// What is kept of the layer at a turn. The sources must heed it themselves.
+    std::map<int, Filter> filters{};
+    /// If set, the last layer is not wanted as such. This gives the profiles that are wanted from
+    /// the layer before a leg, beside those that go on. `frontier` is as in Legs.
+    std::function<std::optional<Rows>(int turn, Slots frontier, const ProfileSet& layer)>
+        also_wanted{};
     /// False to size a count without keeping what is needed to run it.
     bool to_run = true;
-    bool tile_every_chunk = false;
-    /// If not null, told how far the planning is, from 0 to 1.
-    std::atomic<double>* fraction_made = nullptr;
-    /// The profiles of the first layer, in the first leg's slots, and its counters' usual length.
-    std::vector<Profile> first_profiles{Profile()};
-    double first_bits = 0;
-    /// Which profiles of the last layer are wanted; all if it is empty.
-    std::function<bool(Profile)> wanted{};
-    /// If set, in place of `wanted`: the profiles that are wanted from the layer before a leg,
-    /// beside those that go on; null for none. The rows must outlive the plan.
-    std::function<const Rows*(std::size_t leg, const ProfileSet& layer)> wanted_before{};
 };
 
-class SweepPlan {
+class Route {
 public:
     /// Throws Halted.
-    SweepPlan(Legs legs, PlanOptions options, Arena& arena, const Halt& halt);
-    SweepPlan(const SweepPlan&) = delete;
-    SweepPlan& operator=(const SweepPlan&) = delete;
+    Route(Legs legs, RouteOptions options, Runtime& runtime);
+    Route(const Route&) = delete;
+    Route& operator=(const Route&) = delete;
+    ~Route();
+
+    /// False if the budget had no room for all of it. It is then of no other use.
+    [[nodiscard]] bool is_whole() const { return is_whole_; }
 
     /// Without the last of all legs, which only receives the result.
-    [[nodiscard]] const std::vector<const LegPlan*>& legs() const { return legs_; }
-    [[nodiscard]] const Legs& layout() const { return all_legs_; }
+    [[nodiscard]] const std::vector<const LiveLeg*>& legs() const { return legs_; }
+    [[nodiscard]] const Legs& layout() const { return layout_; }
+    /// Null if it keeps all at that turn.
+    [[nodiscard]] const Filter* filter_at(int turn) const;
     /// Whether a layer may hold blocks that do not go on.
-    [[nodiscard]] bool leaves_blocks() const { return options_.wanted_before != nullptr; }
+    [[nodiscard]] bool leaves_blocks() const { return leaves_blocks_; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
 
-    /// Whether one of the first profiles leads to any that is wanted.
-    [[nodiscard]] bool starts_from(Profile profile) const;
-    /// The wanted profiles that the last layer can have.
-    [[nodiscard]] std::vector<Profile> last_profiles() const;
+    /// Whether a profile of the layer before a leg, in that leg's slots, is of any use.
+    [[nodiscard]] bool wants(std::size_t leg, Profile profile) const;
+    /// The wanted profiles that the last layer can have. There must be a leg.
+    [[nodiscard]] ProfileSource last_profiles() const;
 
-    [[nodiscard]] const SweepSize& size() const { return size_; }
-    /// A digest of the legs and their division into shards, the same in every shard.
-    [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+    [[nodiscard]] const RouteSize& size() const { return size_; }
 
 private:
-    const ProfileSet* intern(ProfileSet set);
-    void need_room(Bytes more) const;
-    void go_forwards(std::size_t first_leg, const ProfileSet* from, const PassContext& context);
-    void go_backwards(bool whole, const PassContext& context);
-    void cut_to_shard(const PassContext& context);
-    void pass_legs(std::size_t legs, const PassContext& context);
-    void forecast();
+    /// Null if there is no room.
+    [[nodiscard]] const ProfileSet* keep(std::optional<ProfileSet> set);
+    /// The sources at a leg, in its slots.
+    [[nodiscard]] std::vector<ProfileSource> sources_at(std::size_t leg,
+                                                        const RouteOptions& options) const;
+    [[nodiscard]] const ProfileSet* filtered(std::size_t leg, const ProfileSet* set);
+    [[nodiscard]] bool go_forwards(const RouteOptions& options, Pruner& pruner);
+    [[nodiscard]] bool go_backwards(const RouteOptions& options, Pruner& pruner);
+    void show(std::size_t legs_passed);
+    void forecast(bool to_run);
 
-    Legs all_legs_;
-    PlanOptions options_;
-    // A strip's sets and plans repeat, and each is made and held once.
+    Runtime& runtime_;
+    Grant grant_;
+    Legs layout_;
+    std::map<int, Filter> filters_;
+    bool leaves_blocks_;
+    // A strip's sets and legs repeat, and each is made and held once.
     std::deque<ProfileSet> sets_;
-    std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, LegProfiles> known_profiles_;
-    std::deque<LegPlan> plans_;
-    std::vector<const LegProfiles*> reached_;
-    std::vector<const LegPlan*> legs_;
-    std::vector<double> width_costs_;
-    Rows last_rows_;
+    std::deque<ReachedLeg> reached_legs_;
+    std::deque<LiveLeg> live_legs_;
     std::deque<Rows> united_rows_;
-    Bytes held_ = 0;
-    std::size_t legs_passed_ = 0;
-    SweepSize size_;
-    std::uint64_t fingerprint_ = 0;
+    std::vector<const ReachedLeg*> reached_;
+    std::vector<const LiveLeg*> legs_;
+    /// For each leg, the profiles of the layer before it that are of any use, and for the last
+    /// layer.
+    std::vector<const Rows*> wanted_;
+    Rows last_rows_;
+    /// The usual length of the counters that sources bring to a leg.
+    std::map<std::size_t, double> source_bits_;
+    std::vector<double> width_costs_;
+    RouteSize size_;
+    bool is_whole_ = false;
 };
 
 }  // namespace ktour

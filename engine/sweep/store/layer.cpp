@@ -1,74 +1,45 @@
 #include "sweep/store/layer.hpp"
 
-#include <algorithm>
-
 namespace ktour {
 
-Layer::Layer(Store& store, const ProfileSet& set, std::span<const ChunkLoad> loads,
-             std::size_t most_bins)
-    : store_(store), set_(set) {
-    // Less than this is not worth handing to another thread.
+Sorting by_chunks(const LiveLeg& leg, std::size_t most_bins) {
+    // A tenth of a millisecond. Less is not worth handing to another thread.
     constexpr double least_work = 50'000;
-    double total = 0;
-    for (const ChunkLoad& load : loads) total += load.work;
     // Any two neighbouring bins hold more than the target, which bounds their number.
-    const double target = std::max(least_work, 2 * total / static_cast<double>(most_bins - 1));
-
-    std::uint32_t last = 0;
-    double work = 0;
-    part_of_chunk_.reserve(loads.size());
-    for (const ChunkLoad& load : loads) {
-        if (work > 0 && load.work > 0 && work + load.work > target && last + 1 < most_bins) {
-            ++last;
-            work = 0;
-        }
-        work += load.work;
-        part_of_chunk_.push_back(last);
+    const double target = std::max(least_work, 2 * leg.work / static_cast<double>(most_bins - 1));
+    std::vector<ChunkLoad> bins(1);
+    std::vector<std::uint32_t> bin_of_chunk;
+    bin_of_chunk.reserve(leg.loads.size());
+    for (const ChunkLoad& load : leg.loads) {
+        const float work = bins.back().work;
+        if (work > 0 && load.work > 0 && work + load.work > target && bins.size() < most_bins)
+            bins.emplace_back();
+        ChunkLoad& bin = bins.back();
+        bin = {bin.work + load.work, std::max(bin.peak, load.peak), std::max(bin.tile, load.tile)};
+        bin_of_chunk.push_back(static_cast<std::uint32_t>(bins.size() - 1));
     }
-    parts_ = std::vector<Part>(last + 1);
-    for (std::size_t chunk = 0; chunk < loads.size(); ++chunk) {
-        Part& part = parts_[part_of_chunk_[chunk]];
-        part.work += loads[chunk].work;
-        part.room = std::max(part.room, loads[chunk].room());
-        part.peak = std::max(part.peak, loads[chunk].peak);
-    }
+    const auto bin_of = [&set = *leg.reached->from,
+                         table = std::move(bin_of_chunk)](Profile profile) {
+        return table[set.chunks.find(profile.within(~set.touched))];
+    };
+    return {.bins = bins.size(), .bin_of = bin_of, .loads = std::move(bins)};
 }
 
-bool Layer::knows(Profile profile) const {
-    return set_.chunks.find(profile.within(~set_.touched)) != ProfileIndex::absent &&
-           set_.states.find(profile.within(set_.touched)) != ProfileIndex::absent;
+Sorting evenly(std::size_t bins) {
+    return {bins, [bins](Profile profile) { return spread_profile(profile, bins); }};
 }
 
-Layer::Part& Layer::part_of(Profile profile) {
-    return parts_[part_of_chunk_[set_.chunks.find(profile.within(~set_.touched))]];
+Layer::Layer(Store& store, Sorting sorting)
+    : store_(store), sorting_(std::move(sorting)), bins_{std::vector<Bin>(sorting_.bins)} {
+    copies = 0;
+    keyed = sorting_.keyed;
+    keys = sorting_.keys;
+    store.enrol(bins_);
 }
 
-void Layer::add_header(Part& part, const BlockHeader& header) {
-    part.bits = std::max<std::uint64_t>(part.bits, header.bits);
-    store_.append(part.bin, std::as_bytes(std::span(&header, 1)));
-}
-
-Bin& Layer::add_header(const BlockHeader& header) {
-    Part& part = part_of(header.profile);
-    add_header(part, header);
-    return part.bin;
-}
-
-void Layer::add(const BlockHeader& header, std::span<const std::byte> counters) {
-    Part& part = part_of(header.profile);
-    const std::lock_guard lock(part.mutex);
-    add_header(part, header);
-    store_.append(part.bin, counters);
-}
-
-void Layer::clear() {
-    for (Part& part : parts_) store_.release(part.bin);
-}
-
-Bytes Layer::bytes() const {
-    Bytes total = 0;
-    for (const Part& part : parts_) total += part.bin.bytes;
-    return total;
+std::span<const std::byte> Layer::read(std::size_t bin, std::byte* buffer) const {
+    store_.read(bins_.all[bin], buffer);
+    return {buffer, bytes_in(bin)};
 }
 
 }  // namespace ktour

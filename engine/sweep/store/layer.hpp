@@ -1,62 +1,67 @@
-// The blocks of counters at the start of one leg, sorted into bins by their chunks.
-//
-// A chunk of one leg feeds many chunks of the next, so blocks arrive in any order, each under its
-// own header. A bin is a few small chunks or one large one, and is a worker's unit of work.
+// A layer in the store. Blocks arrive in any order, and are sorted into bins by what their next use
+// needs to have together: the chunks of a leg, the patterns of slices or the partners in a join.
 #pragma once
 
-#include <mutex>
-#include <vector>
-
-#include "sweep/kernel/counter_format.hpp"
-#include "sweep/route/profile_passes.hpp"
-#include "sweep/store/store.hpp"
+#include "sweep/route/pruning.hpp"
+#include "sweep/store/blocks.hpp"
 
 namespace ktour {
 
-class Layer {
+struct Sorting {
+    std::size_t bins = 1;
+    std::function<std::size_t(Profile)> bin_of = [](Profile) { return 0; };
+    /// As in Blocks.
+    Slots keyed = 0;
+    std::vector<Profile> keys{};
+    /// For a leg, of each bin: the work on all its chunks, and the most of any one's peak and tile.
+    std::vector<ChunkLoad> loads{};
+};
+
+/// A bin is a few small chunks or one large one. There are at most `most_bins`, which is 2 or more.
+[[nodiscard]] Sorting by_chunks(const LiveLeg& leg, std::size_t most_bins);
+
+/// Spreads profiles evenly over so many bins.
+[[nodiscard]] inline std::size_t spread_profile(Profile profile, std::size_t bins) {
+    constexpr std::uint64_t odd_constant = 0x9e3779b97f4a7c15;
+    const std::uint64_t mixed = profile.bits() * odd_constant;
+    return ((mixed ^ mixed >> 32) * odd_constant >> 32) * bins >> 32;
+}
+
+[[nodiscard]] Sorting evenly(std::size_t bins);
+
+class Layer final : public Blocks {
 public:
-    struct alignas(64) Part {
-        Bin bin;
-        std::mutex mutex;
-        /// The length of its largest counter so far.
-        std::uint64_t bits = 0;
-        /// From the plan: the work on all its chunks, and the most of any one's room and peak.
-        double work = 0;
-        std::uint64_t room = 0;
-        std::uint64_t peak = 0;
-    };
+    Layer(Store& store, Sorting sorting);
+    Layer(const Layer&) = delete;
+    Layer& operator=(const Layer&) = delete;
+    ~Layer() override { store_.withdraw(bins_); }
 
-    /// `loads` has an entry for each chunk of `set`. There are at most `most_bins`, and at least 2.
-    Layer(Store& store, const ProfileSet& set, std::span<const ChunkLoad> loads,
-          std::size_t most_bins);
-
-    /// Whether this is the profile of a chunk and a state that the layer knows.
-    [[nodiscard]] bool knows(Profile profile) const;
-
-    /// The place among the parts of a chunk of the set.
-    [[nodiscard]] std::size_t part_of_chunk(std::uint32_t chunk) const {
-        return part_of_chunk_[chunk];
+    // Any thread may add.
+    [[nodiscard]] BinWriter begin_block(const BlockHeader& header) {
+        return {store_, bins_.all[sorting_.bin_of(header.profile)], header};
+    }
+    void add(const BlockHeader& header, std::span<const std::byte> counters) {
+        begin_block(header).write(counters);
     }
 
-    /// Any thread may call this.
-    void add(const BlockHeader& header, std::span<const std::byte> counters);
-    /// Adds a header whose counters follow piece by piece, through Store::append on the bin.
-    Bin& add_header(const BlockHeader& header);
+    [[nodiscard]] const Sorting& sorting() const { return sorting_; }
+    [[nodiscard]] const Bin& operator[](std::size_t bin) const { return bins_.all[bin]; }
+    [[nodiscard]] std::size_t bins() const override { return bins_.all.size(); }
+    [[nodiscard]] Bytes bytes_in(std::size_t bin) const override { return bins_.all[bin].bytes(); }
+    void stream(std::size_t bin, const ByteSink& sink) const override {
+        store_.stream(bins_.all[bin], sink);
+    }
+    /// Copies a bin to `buffer`.
+    std::span<const std::byte> read(std::size_t bin, std::byte* buffer) const;
+    void clear(std::size_t bin) { store_.clear(bins_.all[bin]); }
 
-    [[nodiscard]] std::vector<Part>& parts() { return parts_; }
-    [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
-    [[nodiscard]] Bytes bytes() const;
-    /// Gives its blocks back to the store.
-    void clear();
+    /// While it rests nothing may be added, and it is the first to spill.
+    void set_resting(bool rests) { bins_.rests = rests; }
 
 private:
-    Part& part_of(Profile profile);
-    void add_header(Part& part, const BlockHeader& header);
-
     Store& store_;
-    const ProfileSet& set_;
-    std::vector<std::uint32_t> part_of_chunk_;
-    std::vector<Part> parts_;
+    Sorting sorting_;
+    Store::Bins bins_;
 };
 
 }  // namespace ktour

@@ -1,83 +1,141 @@
-// Where layers rest between legs: in bins, each a stream of bytes kept in pages of memory or, once
-// those run out, of a scratch file.
+// Where layers are kept: in pages of memory or, once the budget has no more, of a scratch file.
 //
-// A leg empties the bins of one layer as it fills those of the next, so the two together take
-// little more than the larger. The pages that one gives back are those that the other takes.
+// A pass empties the bins of one layer as it fills those of the next, so the two together take
+// little more than the larger. The page that spills is one that will be needed late: from a layer
+// that rests, or else from the newest.
 #pragma once
 
-#include <atomic>
-#include <filesystem>
+#include <cstring>
 #include <functional>
-#include <mutex>
 #include <optional>
-#include <vector>
 
 #include "runtime/file.hpp"
-#include "runtime/machine.hpp"
-#include "runtime/mapping.hpp"
-#include "runtime/scratch.hpp"
+#include "sweep/kernel/counter_format.hpp"
+#include "sweep/store/bin.hpp"
+#include "sweep/store/page_pool.hpp"
 
 namespace ktour {
 
-struct Page {
-    /// Its number in memory or in the scratch file.
-    std::uint64_t place = 0;
-    bool on_disk = false;
-    std::uint64_t checksum = 0;
-};
+using ByteSink = std::function<void(std::span<const std::byte>)>;
 
-struct Bin {
-    std::vector<Page> full;
-    /// The page being filled, always in memory.
-    std::optional<Page> tail;
-    Bytes bytes = 0;
-};
-
-/// Different bins may be used at once.
-class Store {
+/// Any thread may use it, but none may add to a bin while another reads or clears that bin. Nobody
+/// holds its lock while waiting for the disk.
+class Store final : public Cache {
 public:
-    /// `bins` is the most that can be in use at a time; each is sure of a page in `memory`.
-    Store(Bytes memory, Bytes page_size, std::size_t bins, std::filesystem::path scratch);
+    /// The bins of one layer, from which the store may spill while they are enrolled.
+    struct Bins {
+        std::vector<Bin> all;
+        /// Nothing more will be added, and it is not needed soon.
+        std::atomic<bool> rests{false};
+        /// Where the next look for a page to spill begins, and whether there can be none.
+        std::size_t next = 0;
+        bool is_on_disk = false;
+    };
 
-    void append(Bin& bin, std::span<const std::byte> bytes);
-    /// Copies a bin to `out`. Throws Error if a page comes back from the disk changed.
-    void read(const Bin& bin, std::byte* out) const;
+    /// `page_size` is a power of two, and at least the system's. It is sure of `least` pages.
+    Store(Memory& memory, Bytes page_size, std::size_t least, std::filesystem::path scratch);
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    ~Store() override;
+
+    void enrol(Bins& bins);
+    /// Clears them too.
+    void withdraw(Bins& bins);
+
+    /// These two throw Error if a page comes back from the disk changed.
+    void read(const Bin& bin, std::byte* out);
     /// Hands over a bin a page at a time.
-    void stream(const Bin& bin, const std::function<void(std::span<const std::byte>)>& sink) const;
-    void release(Bin& bin);
+    void stream(const Bin& bin, const ByteSink& sink);
+    void clear(Bin& bin);
 
-    /// Gives up memory, by spilling from `bins`, which are all that are in use.
-    void shrink(Bytes memory, const std::vector<Bin*>& bins);
+    [[nodiscard]] Bytes peak_scratch() const { return disk_pages_ << page_bits_; }
 
-    /// Spills from `bins` until they have no more than `kept` in memory.
-    void evict(const std::vector<Bin*>& bins, Bytes kept);
-
-    /// The least memory that it can work in.
-    [[nodiscard]] Bytes floor() const { return tails_ * page_size_; }
-    [[nodiscard]] Bytes peak_scratch() const { return disk_pages_ * page_size_; }
+    void give_back(Bytes bytes) override;
 
 private:
-    [[nodiscard]] std::span<std::byte> memory_of(const Page& page) const;
-    /// A page of memory; for a bin that has one already, only if the tails of all others still fit.
-    std::optional<Page> take(bool replaces_full_page);
-    Page spill(const Page& page);
-    /// Moves a full page from memory to the disk.
-    void push_out(Page& page);
-    void read_page(const Page& page, std::span<std::byte> out) const;
+    friend class BinWriter;
+    class Reading;
 
-    Bytes page_size_;
-    std::size_t tails_;
-    std::filesystem::path scratch_;
-    Mapping memory_;
+    [[nodiscard]] Bytes page_size() const { return Bytes{1} << page_bits_; }
+    [[nodiscard]] std::size_t pages_of(const Bin& bin) const {
+        return (bin.bytes() + page_size() - 1) >> page_bits_;
+    }
+    [[nodiscard]] std::size_t bytes_of(const Bin& bin, std::size_t page) const {
+        return std::min(page_size(), bin.bytes() - (page << page_bits_));
+    }
+    /// Gives a page its memory, unless another writer is quicker.
+    std::byte* furnish(Page& page);
+    void read_from_disk(const Page& page, std::span<std::byte> out) const;
+
+    /// Moves some pages to the disk. False if there is none that could go.
+    bool spill();
+    [[nodiscard]] Bin* begin_spill(Bins& bins, Bin::Spill& spill);
+    void end_spill(Bin& bin, Bin::Spill& spill, bool written);
+
+    Memory& memory_;
+    const int page_bits_;
+    const std::filesystem::path scratch_;
+    PagePool pool_;
 
     std::mutex mutex_;
-    std::size_t capacity_;
-    std::size_t touched_ = 0;
-    std::size_t full_in_memory_ = 0;
-    std::vector<std::uint64_t> free_memory_;
+    /// The oldest first.
+    std::vector<Bins*> layers_;
     std::optional<File> file_;
-    std::uint64_t disk_pages_ = 0;
-    std::vector<std::uint64_t> free_disk_;
+    std::atomic<std::uint64_t> disk_pages_{0};
+    std::vector<std::uint64_t> free_places_;
+};
+
+/// Adds one block to a bin: its header at once, and its counters in as many pieces as suit.
+class BinWriter {
+public:
+    BinWriter(Store& store, Bin& bin, const BlockHeader& header)
+        : store_(store),
+          bin_(bin),
+          at_(bin.bytes_.fetch_add(sizeof header + header.bytes(), std::memory_order_relaxed)),
+          end_(at_ + sizeof header + header.bytes()) {
+        raise(bin.bits_, header.bits);
+        raise(bin.most_ends_, header.profile.ends());
+        write(std::as_bytes(std::span(&header, 1)));
+    }
+
+    void write(std::span<const std::byte> bytes) {
+        const Bytes size = store_.page_size();
+        while (!bytes.empty()) {
+            if (page_ == nullptr) turn_page();
+            const std::size_t used = at_ & (size - 1);
+            const std::size_t count = std::min<std::size_t>(bytes.size(), size - used);
+            std::memcpy(memory_ + used, bytes.data(), count);
+            bytes = bytes.subspan(count);
+            at_ += count;
+            tally_ += count;
+            if (used + count < size && at_ < end_) continue;
+            // A page that is full may spill from this moment on.
+            std::exchange(page_, nullptr)
+                ->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release);
+        }
+    }
+
+private:
+    static void raise(std::atomic<std::uint32_t>& most, std::uint32_t value) {
+        for (std::uint32_t seen = most.load(std::memory_order_relaxed); seen < value;)
+            most.compare_exchange_weak(seen, value, std::memory_order_relaxed);
+    }
+
+    void turn_page() {
+        const std::size_t number = at_ >> store_.page_bits_;
+        page_ = bin_.find_page(number);
+        if (page_ == nullptr) page_ = &bin_.make_page(number);
+        memory_ = page_->memory.load(std::memory_order_acquire);
+        if (memory_ == nullptr) memory_ = store_.furnish(*page_);
+    }
+
+    Store& store_;
+    Bin& bin_;
+    Bytes at_;
+    const Bytes end_;
+    Page* page_ = nullptr;
+    std::byte* memory_ = nullptr;
+    std::uint64_t tally_ = Page::one_block;
 };
 
 }  // namespace ktour

@@ -1,104 +1,62 @@
-// Every length of a strip from one sweep.
-//
-// Boards of one width begin alike, so one long sweep, the trunk, serves them all. Where a board's
-// order parts from the trunk's, a few rows before its end, the layer is copied to a short sweep of
-// those rows, the tail. Long boards have the same tails as shorter ones, their models.
+// The passes of a strip: along its trunk, and through the tail of each length. See
+// strip_layout.hpp.
 #pragma once
 
-#include <atomic>
-#include <map>
+#include <deque>
 
+#include "sweep/pass/fitting.hpp"
 #include "sweep/pass/pass.hpp"
+#include "sweep/strip/strip_layout.hpp"
 
 namespace ktour {
 
-/// Boards that differ only in one side.
-struct Strip {
-    /// Whether that side is the rows.
-    bool by_rows = true;
-    /// In ascending order.
-    std::vector<int> lengths;
-    /// From this length on, boards that differ by `period` lines differ only in their middles.
-    int settled = 0;
-    /// What is counted at a length, which need not be one of `lengths` but has the parity of one.
-    std::function<Instance(int length)> instance_at;
-
-    /// Four lines keep the colours of a folded board too.
-    static constexpr int period = 4;
-
-    [[nodiscard]] int model_of(int length) const {
-        return length < settled ? length : settled + (length - settled) % period;
-    }
-    /// Long enough that its far end shows in none of the boards.
-    [[nodiscard]] int trunk_length() const {
-        return lengths.back() + (settled / period + 1) * period;
-    }
-};
-
-/// Only `fraction` may be read while it advances.
 class StripSweep {
 public:
-    /// Throws OutOfReach if it does not fit, or if the boards do not begin alike. Throws Halted.
-    StripSweep(const Strip& strip, const SweepLimits& limits, Arena& arena, const Halt& halt,
-               Stopping stopping);
+    /// The lengths ascend, and each has a tail that parts from the trunk at or after all of
+    /// `trunk`. `tail` is what an earlier run had left of the first one's, if anything. Throws
+    /// Halted.
+    StripSweep(const StripLayout& layout, const std::vector<int>& lengths,
+               std::vector<Source> trunk, std::vector<Source> tail, Runtime& runtime,
+               const PassOptions& options);
 
-    /// It must be started or loaded before `count`.
-    [[nodiscard]] Sweep& trunk() { return *sweep_; }
-    [[nodiscard]] const SweepPlan& plan() const { return *plan_; }
-    [[nodiscard]] const SweepMemory& memory() const { return *memory_; }
+    /// If there is one, nothing else may be called.
+    [[nodiscard]] const Refusal& refusal() const { return refusal_; }
+    [[nodiscard]] const RouteSize& size() const { return size_; }
 
-    /// Whether the trunk can give one of the lengths: it begins as that board does, and has not
-    /// passed the place where they part.
-    [[nodiscard]] bool serves(int length) const;
+    /// Those that are still to be counted.
+    [[nodiscard]] const std::deque<int>& lengths() const { return lengths_; }
+    /// The cycles at the first of them, unless `pause` is requested first. Throws Halted.
+    [[nodiscard]] std::optional<BigCount> count_next(const Halt& pause);
 
-    /// The cycles at a length that it serves. Nothing if `pause` is requested first.
-    [[nodiscard]] std::optional<BigCount> count(int length, const Halt& pause);
+    /// What is left of the trunk, and of the first length's tail if that has begun.
+    [[nodiscard]] std::vector<Source> trunk_layers() const { return trunk_->layers(); }
+    [[nodiscard]] std::vector<Source> tail_layers() const;
 
 private:
-    /// The end of one model's order.
-    struct Ending {
-        /// Set if the count shows at a glance, and then nothing else is.
-        std::optional<unsigned> obvious;
-        Legs legs;
-        /// Its turns before those legs, and how many more a board has that is a period longer.
-        int shared = 0;
-        int growth = 0;
-    };
-
-    /// An ending planned for one layer of the trunk.
+    /// A model's tail, for one set of the trunk's profiles.
     struct Tail {
-        SlotMap entry;
-        std::unique_ptr<SweepPlan> plan;
+        std::shared_ptr<const Route> route;
         Rows wanted;
     };
 
-    void lay_trunk(const Strip& strip);
-    [[nodiscard]] SweepOrder order_of(const Instance& instance, const CycleGraph& graph) const;
-    [[nodiscard]] Ending ending_of(const Instance& instance) const;
-    void find_endings(const Strip& strip);
-    [[nodiscard]] const Tail& tail_for(int length, const ProfileSet& layer,
-                                       const SlotMap& trunk_entry);
+    [[nodiscard]] std::unique_ptr<Route> route_of_trunk(const Course& course, int touched);
+    [[nodiscard]] const Tail& tail_for(int length, const ProfileSet& layer, Slots frontier,
+                                       int touched);
+    void begin_tail(int length);
 
-    const Halt& halt_;
-    Arena& arena_;
-    Bytes budget_;
-    bool by_rows_;
-    int kind_ = 0;
-    SweepOrder order_;
-    std::map<int, Ending> endings_;
-    /// For each length its model, and the trunk's leg and the tail if it needs one.
-    struct Branch {
-        int model = 0;
-        int turn = 0;
-        std::size_t leg = 0;
-        const Tail* tail = nullptr;
-    };
-    std::map<int, Branch> branches_;
-    std::map<std::tuple<int, const ProfileSet*, SlotMap>, Tail> tails_;
-    std::deque<Rows> wanted_rows_;
-    std::optional<SweepPlan> plan_;
-    std::optional<SweepMemory> memory_;
-    std::optional<Sweep> sweep_;
+    const StripLayout& layout_;
+    Runtime& runtime_;
+    Stopping stopping_;
+    std::deque<int> lengths_;
+    int touched_ = max_slots;
+    std::map<std::tuple<const StripLayout::Model*, const ProfileSet*, Slots>, Tail> tails_;
+    std::map<int, const Tail*> tail_of_length_;
+    RouteSize size_;
+    Refusal refusal_;
+    std::optional<Storage> storage_;
+    std::optional<Pass> trunk_;
+    std::vector<Source> saved_tail_;
+    std::optional<Pass> tail_;
 };
 
 }  // namespace ktour

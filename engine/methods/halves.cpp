@@ -1,0 +1,260 @@
+// The count by halves: first the bases, and then one slice after another.
+#include <fmt/format.h>
+
+#include "ktour/text.hpp"
+#include "methods/slice_list.hpp"
+#include "methods/slice_work.hpp"
+#include "methods/slicing_options.hpp"
+#include "runtime/digest.hpp"
+#include "stored/problem_json.hpp"
+#include "sweep/halves/base.hpp"
+#include "sweep/halves/halves_needs.hpp"
+
+namespace ktour {
+namespace {
+
+class Halves final : public TermCount {
+public:
+    Halves(Setting& setting, const Term& term, Cut cut, Grant grant)
+        : setting_(setting),
+          instance_(term.instance),
+          grant_(std::move(grant)),
+          cut_(std::move(cut)) {
+        slice_on(setting.options.slice_on);
+    }
+
+    [[nodiscard]] std::optional<Forecast> forecast() const override {
+        return halves_forecast(cut_, slicing_->slices(), instance_.graph->size());
+    }
+
+    [[nodiscard]] Refusal prepare(const SavedUnit* saved) override {
+        const Options& options = setting_.options;
+        const Machine machine = machine_of(setting_.runtime);
+        if (Refusal refusal = shortfall(cut_, machine)) return refusal;
+        if (saved != nullptr) {
+            if (!options.slice_on && saved->state.contains("sliced_on"))
+                slice_on(squares_from(saved->state["sliced_on"]));
+            check_division(*saved, division());
+            gauge_.fraction = saved->state.value("done", 0.0);
+        }
+        list_.emplace(options.slice ? std::vector{named_slice(*slicing_, squares_, options,
+                                                              setting_.problem.board)}
+                                    : slicing_->slices_of(options.shard),
+                      options.rechecks, saved != nullptr ? &saved->state : nullptr);
+        slices_done_ = list_->slices_done();
+        storage_.emplace(setting_.runtime, size_of_halves(cut_, machine));
+        join_.emplace(cut_, *storage_, stopping_of(setting_));
+        context_.emplace(HalvesContext{setting_, cut_, *slicing_, *storage_, *join_, gauge_});
+        for (const Side side : cut_.sides_with_a_base())
+            bases_.emplace_back(*context_, side, wanted_of(side), saved);
+        if (saved != nullptr && saved->state.contains("slice"))
+            in_hand_.emplace(*context_, list_->to_sweep().front().pattern, saved);
+        for (BaseMaker& base : bases_) {
+            if (!is_finished()) base.find_file();
+        }
+        book();
+        BaseMaker* const first = base_to_make();
+        return first != nullptr && !is_finished() ? first->prepare() : Refusal();
+    }
+
+    void announce() const override {
+        std::string squares;
+        for (const Square square : squares_)
+            squares += " " + square_name(square, setting_.problem.board);
+        const Machine machine = machine_of(setting_.runtime);
+        const std::size_t slices = list_->slices().size();
+        Observer& observer = setting_.observer;
+        observer.noted(fmt::format(
+            "Halves: {}, a cut of {}, {}{}{}; a budget of {}", counted(machine.threads, "thread"),
+            cut_.vertices.size(), slices == slicing_->slices() ? "" : fmt::format("{} of ", slices),
+            counted(slicing_->slices(), "slice"), squares.empty() ? "" : " on" + squares,
+            size_text(static_cast<double>(machine.memory))));
+        if (bases_.front().base())
+            observer.noted("The base, from which the slices start, is read from its file");
+        const Route* const route = bases_.front().route();
+        if (route != nullptr &&
+            route->size().largest_layer > static_cast<double>(machine.memory) / 3)
+            warn_of_tmpfs(setting_.runtime, observer);
+    }
+
+    void advance(const Halt& pause) override {
+        if (BaseMaker* const base = base_to_make()) {
+            base->advance(pause, fraction_done() + share_of_base());
+        } else {
+            count_slice(pause);
+        }
+        book();
+    }
+
+    [[nodiscard]] bool is_finished() const override { return list_->to_sweep().empty(); }
+
+    [[nodiscard]] SavedUnit saved() const override {
+        SavedUnit unit{{{"division", hex(division())},
+                        {"done", gauge_.fraction.load()},
+                        {"sliced_on", to_json(squares_)}}};
+        list_->save_into(unit.state);
+        for (const BaseMaker& base : bases_) base.save_into(unit);
+        if (in_hand_) in_hand_->save_into(unit);
+        return unit;
+    }
+
+    [[nodiscard]] Status status() const override {
+        return {.phase = Status::Phase::slicing,
+                .progress = {.fraction = gauge_.fraction},
+                .done = slices_done_,
+                .total = list_->slices().size()};
+    }
+    [[nodiscard]] Bytes bytes_to_save() const override { return gauge_.bytes; }
+
+    [[nodiscard]] TermResult result() const override {
+        TermResult result{.value = 0, .division = division(), .sliced_on = squares_};
+        for (const Slice& slice : list_->slices()) {
+            const SliceCount& count =
+                result.slices.emplace_back(list_->count_of(slice, instance_.directions()));
+            result.value += count.count * count.times;
+        }
+        std::ranges::sort(result.slices, {}, &SliceCount::pattern);
+        return result;
+    }
+
+    void add_costs(Report& report) const override {
+        report.peak_scratch = std::max(report.peak_scratch, storage_->store.peak_scratch());
+    }
+
+    [[nodiscard]] std::vector<std::filesystem::path> own_files() const override {
+        std::vector<std::filesystem::path> files;
+        std::ranges::transform(bases_, std::back_inserter(files), &BaseMaker::own_file);
+        return files;
+    }
+
+private:
+    void slice_on(const std::optional<std::vector<Square>>& squares) {
+        slicing_.emplace(slicing_on(squares, cut_, *instance_.graph, setting_.problem.board));
+        squares_ = instance_.graph->places_of(slicing_->vertices());
+    }
+
+    /// It covers both halves, the slices and their sizes, which deal them to the shards.
+    [[nodiscard]] std::uint64_t division() const {
+        Digest digest;
+        for (const Half& half : cut_.halves) digest.add_number(identity_of(half, 0, nullptr));
+        digest.add(std::as_bytes(std::span(slicing_->vertices())));
+        for (const Slice& slice : slicing_->slices_of({})) {
+            digest.add(std::as_bytes(std::span(slice.pattern)));
+            digest.add_number(slice.equals);
+            digest.add_number(static_cast<std::uint64_t>(slice.size));
+        }
+        return digest.value();
+    }
+
+    /// The part of a base for all this count's slices, done or not, so that it is the same in every
+    /// run. With a flip it covers their images too.
+    [[nodiscard]] Filter wanted_of(Side side) const {
+        std::vector<Pattern> patterns;
+        std::ranges::transform(list_->slices(), std::back_inserter(patterns), &Slice::pattern);
+        Filter wanted = slicing_->at_base(patterns, side);
+        if (!cut_.flip) return wanted;
+        std::ranges::copy(slicing_->at_base(patterns, Side::lower).allowed,
+                          std::back_inserter(wanted.allowed));
+        std::ranges::sort(wanted.allowed);
+        return wanted;
+    }
+
+    [[nodiscard]] BaseMaker* base_to_make() {
+        const auto base =
+            std::ranges::find_if(bases_, [](const BaseMaker& maker) { return !maker.base(); });
+        return base == bases_.end() ? nullptr : &*base;
+    }
+
+    void count_slice(const Halt& pause) {
+        const std::array bases{&bases_.front(), &bases_.back()};
+        if (!std::exchange(has_begun_slices_, true)) {
+            for (const SliceList::Entry& entry : list_->to_sweep()) {
+                for (const Side side : {Side::upper, Side::lower})
+                    bases[static_cast<int>(side)]->expect(slicing_->at_base({entry.pattern}, side));
+            }
+        }
+        const auto [slice, pattern] = list_->to_sweep().front();
+        if (!in_hand_) in_hand_.emplace(*context_, pattern, nullptr);
+        const double from = fraction_done();
+        const std::optional<BigCount> cycles =
+            in_hand_->advance(pause, bases, touched_, {from, from + slice->size * share_of_size()});
+        if (!cycles) return;
+        in_hand_.reset();
+        gauge_.bytes = 0;
+        list_->note(*cycles);
+        slices_done_ = list_->slices_done();
+        if (!is_finished() && list_->to_sweep().front().slice == slice) return;
+        const SliceCount count = list_->count_of(*slice, instance_.directions());
+        setting_.observer.slice_done(count, count.rechecked);
+    }
+
+    // The shares of all the work in one base, and in one unit of Slice::size.
+    [[nodiscard]] double all_work() const {
+        return cut_.base_work + work_per_size() * list_->size_of_all();
+    }
+    [[nodiscard]] double work_per_size() const { return cut_.slice_work / slicing_->total_size(); }
+    [[nodiscard]] double share_of_base() const {
+        return cut_.base_work / all_work() / static_cast<double>(bases_.size());
+    }
+    [[nodiscard]] double share_of_size() const { return work_per_size() / all_work(); }
+
+    /// In whole bases and slices.
+    [[nodiscard]] double fraction_done() const {
+        const auto made = std::ranges::count_if(
+            bases_, [](const BaseMaker& maker) { return maker.base().has_value(); });
+        return static_cast<double>(made) * share_of_base() +
+               (list_->size_of_all() - list_->size_left()) * share_of_size();
+    }
+
+    void book() {
+        gauge_.fraction =
+            is_finished() ? 1 : std::clamp(fraction_done(), gauge_.fraction.load(), 1.0);
+    }
+
+    Setting& setting_;
+    const Instance& instance_;
+    Grant grant_;
+    Cut cut_;
+    std::optional<Slicing> slicing_;
+    std::vector<Square> squares_;
+    std::optional<SliceList> list_;
+    Gauge gauge_;
+    std::atomic<std::size_t> slices_done_{0};
+    std::optional<Storage> storage_;
+    std::optional<Join> join_;
+    std::optional<HalvesContext> context_;
+    /// One, if the halves share it.
+    std::deque<BaseMaker> bases_;
+    bool has_begun_slices_ = false;
+    SliceWork::Touched touched_{max_slots, max_slots};
+    std::optional<SliceWork> in_hand_;
+};
+
+}  // namespace
+
+// A board with no room for two halves, or a folded one, is small enough to be swept whole.
+std::unique_ptr<TermCount> by_halves(Method method, Setting& setting, const Term& term) {
+    const MoveGraph& moves = *term.instance.graph;
+    {
+        Grant grant = grant_for_orders(moves, setting.runtime.memory);
+        const CycleGraph graph = tour_graph(term.instance);
+        std::optional<Cut> cut;
+        if (!obvious_cycles(graph)) cut = choose_cut(graph, moves, setting.runtime.halt);
+        if (cut) return std::make_unique<Halves>(setting, term, std::move(*cut), std::move(grant));
+    }
+    if (setting.options.slice)
+        throw Error("the board has no room for two halves, and so no slices");
+    return by_sweep(method, setting, term);
+}
+
+SavedUnit reopened(const TermResult& finished, const Term& term) {
+    Json state{{"division", hex(finished.division)}, {"sliced_on", to_json(finished.sliced_on)}};
+    for (const SliceCount& slice : finished.slices) {
+        state["slices"][slice.pattern] =
+            BigCount(slice.count / term.instance.directions()).get_str();
+        if (slice.rechecked) state["rechecked"].push_back(slice.pattern);
+    }
+    return {state};
+}
+
+}  // namespace ktour

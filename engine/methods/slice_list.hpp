@@ -1,0 +1,56 @@
+// Which patterns a count by halves has to sweep, and the counts of those that it has swept.
+#pragma once
+
+#include <map>
+
+#include "stored/json_values.hpp"
+#include "sweep/halves/slices.hpp"
+
+namespace ktour {
+
+class SliceList {
+public:
+    /// One pattern to sweep: a slice's own, or as a recheck its image under the flip.
+    struct Entry {
+        const Slice* slice;
+        Pattern pattern;
+    };
+
+    /// `saved` is the state of a unit that may have some done, or null. Slices that it has
+    /// rechecked count towards `rechecks`, and the rest are drawn at random. Throws Unfit.
+    SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* saved);
+
+    [[nodiscard]] const std::vector<Slice>& slices() const { return slices_; }
+    /// In order. One that `saved` has in hand is the first.
+    [[nodiscard]] std::span<const Entry> to_sweep() const {
+        return std::span(entries_).subspan(next_);
+    }
+    /// The sizes of all patterns, swept or not, and of those that are left.
+    [[nodiscard]] double size_of_all() const { return size_of_all_; }
+    [[nodiscard]] double size_left() const { return size_left_; }
+    [[nodiscard]] std::size_t slices_done() const { return done_.size(); }
+
+    /// For the first pattern to sweep, with its mirror image. Throws Error if a recheck disagrees.
+    void note(const BigCount& cycles);
+    /// For a slice that is done, whose cycles each stand for so many tours.
+    [[nodiscard]] SliceCount count_of(const Slice& slice, unsigned directions) const;
+
+    void save_into(Json& state) const;
+
+private:
+    struct Counted {
+        BigCount cycles;
+        bool rechecked = false;
+    };
+
+    void read(const Json& saved);
+
+    std::vector<Slice> slices_;
+    std::map<Pattern, Counted> done_;
+    std::vector<Entry> entries_;
+    std::size_t next_ = 0;
+    double size_of_all_ = 0;
+    double size_left_ = 0;
+};
+
+}  // namespace ktour

@@ -1,0 +1,68 @@
+#include "sweep/pass/fitting.hpp"
+
+#include "ktour/text.hpp"
+#include "sweep/store/workspace.hpp"
+
+namespace ktour {
+
+std::unique_ptr<Route> make_route(const Course& course, int touched, Runtime& runtime,
+                                  RouteOptions options) {
+    LegRange range{course.last, course.last, touched, course.stops};
+    options.filters = course.filters;
+    for (const Source& source : course.sources) {
+        range.first = std::min(range.first, source.turn);
+        range.stops.push_back(source.turn);
+        const auto filter = course.filters.find(source.turn);
+        options.sources.emplace(
+            source.turn,
+            profiles_of(source, filter == course.filters.end() ? nullptr : &filter->second,
+                        runtime.halt));
+    }
+    for (const auto& [turn, filter] : course.filters) range.stops.push_back(turn);
+    std::ranges::sort(range.stops);
+    return std::make_unique<Route>(cut_into_legs(course.order, range, runtime.halt),
+                                   std::move(options), runtime);
+}
+
+std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int touched)>& make,
+                                 int& touched, const Machine& machine) {
+    // Below the last, the route grows faster than the chunks shrink.
+    constexpr std::array narrower_legs{11, 8, 6};
+    const auto memory = static_cast<double>(machine.memory);
+    const auto least = [&](const Route& route) {
+        return needs_of(route.size(), machine).least_memory;
+    };
+    std::unique_ptr<Route> route = make(touched);
+    for (const int narrower : narrower_legs) {
+        if (narrower >= touched) continue;
+        const RouteSize size = route->size();
+        const double room = memory - program_bytes(memory, machine.threads) - size.route;
+        if (!route->is_whole() ||
+            size.largest_chunk <= std::max(Workspace::share * room, size.route))
+            break;
+        const double before = least(*route);
+        // Two need not fit at once.
+        route.reset();
+        route = make(narrower);
+        if (!route->is_whole() || least(*route) > before) {
+            route.reset();
+            return make(touched);
+        }
+        touched = narrower;
+    }
+    return route;
+}
+
+std::unique_ptr<Route> fit_route(const Course& course, int& touched, Runtime& runtime) {
+    return fit_route([&](int slots) { return make_route(course, slots, runtime); }, touched,
+                     machine_of(runtime));
+}
+
+Refusal shortfall(const Route& route, const Machine& machine) {
+    if (route.is_whole()) return shortfall(needs_of(route.size(), machine), machine);
+    return "the sweep's tables alone need more memory than the budget of " +
+           size_text(static_cast<double>(machine.memory)) +
+           " leaves; `ktour estimate` tells what the whole sweep needs";
+}
+
+}  // namespace ktour

@@ -1,0 +1,115 @@
+// Runs that are stopped at random points of their work, and go on with other threads and budgets.
+//
+// No run is given more than a part of the whole work, so a count that lost its progress in any
+// phase would never finish.
+#include <gtest/gtest.h>
+
+#include "ktour/shards.hpp"
+#include "support/problems.hpp"
+#include "support/process.hpp"
+#include "table/table.hpp"
+
+namespace ktour::test {
+namespace {
+
+/// `run` says whether it has finished. Each gets up to so many looks for a halt.
+void in_many_runs(Options options, std::size_t most_polls, Random& random,
+                  const std::function<bool(const Options&, const Tuning&)>& run) {
+    const Folder folder;
+    const Folder scratch;
+    options.checkpoint = folder / "saved";
+    options.scratch = scratch.path();
+    int runs = 0;
+    for (bool is_finished = false; !is_finished; ++runs) {
+        ASSERT_LT(runs, 500) << "it does not keep its progress";
+        options.threads = between(random, 1, 6);
+        options.memory = Bytes{6} << between(random, 20, 26);
+        is_finished = run(
+            options, {.polls_until_halt = random.below(runs == 0 ? most_polls / 10 : most_polls),
+                      .tile_every_chunk = random.below(2) == 0});
+    }
+    EXPECT_GT(runs, 1);
+
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+Report count_in_many_runs(const Job& job, std::size_t most_polls, Random& random) {
+    Report report;
+    in_many_runs(job.options, most_polls, random,
+                 [&](const Options& options, const Tuning& tuning) {
+                     report = run_job({job.problem, options, tuning});
+                     return report.outcome == Outcome::complete;
+                 });
+    return report;
+}
+
+TEST(Resume, EveryMethodKeepsItsProgress) {
+    Problem distinct = closed_tours(6, 8);
+    distinct.convention = Convention::distinct;
+    const Problem one_end{.board = Board(5, 8), .from = Square{0, 0}};
+    const std::vector<Square> one_slice;
+    Random random(50);
+    for (int round = 0; round < rounds(1); ++round) {
+        for (const auto& [job, polls] : std::vector<std::pair<Job, std::size_t>>{
+                 {{closed_tours(6, 7), {.method = Method::search}}, 300},
+                 {{{Board(4, 6)}, {.method = Method::naive}}, 5000},
+                 {{closed_tours(6, 8), {.method = Method::sweep}}, 40'000},
+                 {{{Board(4, 60)}, {.method = Method::sweep}}, 50'000},
+                 {{one_end, {.method = Method::sweep}}, 15'000},
+                 {{distinct, {.method = Method::sweep}}, 25'000},
+                 {{closed_tours(6, 8), {.method = Method::halves, .rechecks = 3}}, 20'000},
+                 {{{Board(5, 8)}, {.slice_on = one_slice}}, 15'000},
+                 {{closed_tours(6, 8), {.slice_on = one_slice}}, 15'000},
+                 {{one_end, {.method = Method::halves}}, 20'000}}) {
+            SCOPED_TRACE(trace(job.problem) + " " + std::string(name(job.options.method)));
+            const Report whole = run_job(job);
+            const Report pieced = count_in_many_runs(job, polls, random);
+            ASSERT_TRUE(pieced.answer);
+            EXPECT_EQ(pieced.answer->count, whole.answer.value().count);
+            EXPECT_EQ(pieced.tries, whole.tries);
+            EXPECT_EQ(slices_rechecked(pieced), slices_rechecked(whole));
+        }
+    }
+}
+
+TEST(Resume, AShardKeepsItsOwnShare) {
+    Random random(51);
+    for (int round = 0; round < rounds(4); ++round) {
+        const Method method = round % 2 == 0 ? Method::sweep : Method::halves;
+        const Job job{round % 4 < 2 ? closed_tours(6, 9) : Problem{Board(5, 10)},
+                      {.method = method, .shard = {between(random, 1, 2), 2}}};
+        SCOPED_TRACE(trace(job.problem) + " " + std::string(name(method)));
+        const TermResult whole = run_job(job).terms.at(0);
+        const TermResult pieced = count_in_many_runs(job, 25'000, random).terms.at(0);
+        EXPECT_EQ(pieced.value, whole.value);
+        EXPECT_EQ(pieced.division, whole.division);
+    }
+}
+
+TEST(Resume, ATableKeepsItsStripsAndItsBoards) {
+    Random random(52);
+    for (int round = 0; round < rounds(3); ++round) {
+        const Table table =
+            std::array{Table{{closed_tours(5, 6)}, {5, 5}, SideRange{6, 30}},
+                       Table{{{.board = Board(4, 3), .convention = Convention::distinct}},
+                             {4, 4},
+                             SideRange{3, 40}},
+                       Table{{closed_tours(6, 6)}, {6, 6}, SideRange{6, 7}}}[round % 3];
+        SCOPED_TRACE(trace(table.family.problem));
+        std::vector<BigCount> counts;
+        const auto keep = [&](const TableEntry& entry) {
+            return counts.emplace_back(entry.count.value()) >= 0;
+        };
+        count_table(table, keep);
+        const std::vector<BigCount> whole = counts;
+        in_many_runs({}, round % 3 == 2 ? 12'000 : 60'000, random,
+                     [&](const Options& options, const Tuning& tuning) {
+                         counts.clear();
+                         return count_table(table, keep, options, tuning) == Outcome::complete;
+                     });
+        EXPECT_EQ(counts, whole);
+    }
+}
+
+}  // namespace
+}  // namespace ktour::test
