@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "ktour/text.hpp"
+#include "process.hpp"
 #include "signals.hpp"
 #include "values.hpp"
 
@@ -146,6 +147,7 @@ Options options_from(const Arguments& arguments) {
             name(options.method)));
     }
     options.memory = arguments.get("memory", parse_size);
+    if (options.memory) allocate_within(*options.memory);
     options.scratch = arguments.text("scratch").value_or("");
     options.checkpoint = arguments.text("checkpoint").value_or("");
     options.checkpoint_every = arguments.get("checkpoint-every", parse_time);

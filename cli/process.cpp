@@ -40,4 +40,13 @@ void prepare_process() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void allocate_within([[maybe_unused]] std::uint64_t budget) {
+#ifdef __GLIBC__
+    // It would keep up to about 100 MiB, which is more than a tenth of any smaller budget.
+    constexpr std::uint64_t small_budget = 1 << 30;
+    constexpr int own_pages_from = 128 << 10;
+    if (budget < small_budget) ::mallopt(M_MMAP_THRESHOLD, own_pages_from);
+#endif
+}
+
 }  // namespace ktour::cli
