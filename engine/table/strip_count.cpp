@@ -152,19 +152,23 @@ private:
         std::vector<int> rest;
         std::ranges::copy_if(series.lengths, std::back_inserter(rest),
                              [&](int length) { return lacks(series, length); });
-        std::vector<Batch> batches;
-        std::vector<std::string> spent;
+        std::vector<Batch> saved;
         for (const auto& [name, unit] : checkpoint_.units()) {
-            if (unit.state.value("series", "") != series.name) continue;
-            const std::vector<int> own = lacking_of(series, unit);
-            Batch batch{name, {}};
-            std::ranges::set_intersection(rest, own, std::back_inserter(batch.lengths));
-            std::erase_if(rest,
-                          [&](int length) { return std::ranges::binary_search(own, length); });
-            if (own.empty()) spent.push_back(name);
+            if (unit.state.value("series", "") == series.name)
+                saved.push_back({name, lacking_of(series, unit)});
+        }
+        // One with fewer lengths has gone on from one with more, for a shorter table.
+        std::ranges::sort(saved, {}, [](const Batch& batch) { return batch.lengths.size(); });
+        std::vector<Batch> batches;
+        for (const Batch& offer : saved) {
+            Batch batch{offer.unit, {}};
+            std::ranges::set_intersection(rest, offer.lengths, std::back_inserter(batch.lengths));
+            std::erase_if(rest, [&](int length) {
+                return std::ranges::binary_search(offer.lengths, length);
+            });
+            if (offer.lengths.empty()) checkpoint_.drop(offer.unit);
             if (!batch.lengths.empty()) batches.push_back(std::move(batch));
         }
-        for (const std::string& name : spent) checkpoint_.drop(name);
         if (!rest.empty()) batches.push_back({free_name(), std::move(rest)});
         std::ranges::sort(batches, {}, &Batch::lengths);
         return batches;
@@ -186,10 +190,9 @@ private:
         const SavedUnit* const saved = checkpoint_.find(batch.unit);
         const int trunk =
             saved != nullptr ? int_from(saved->state.at("trunk")) : usual.strip().trunk_length;
-        const std::unique_ptr<const StripLayout> own(
-            trunk == usual.strip().trunk_length
-                ? nullptr
-                : new StripLayout(layout_of(series, batch.lengths, trunk)));
+        std::optional<StripLayout> own;
+        if (trunk != usual.strip().trunk_length)
+            own.emplace(layout_of(series, batch.lengths, trunk));
         if (own && !own->is_regular()) return false;
         // A unit that has more lengths to give than this table wants stays as it is, for a longer
         // one.

@@ -111,5 +111,21 @@ TEST(Resume, ATableKeepsItsStripsAndItsBoards) {
     }
 }
 
+TEST(Resume, AShorterTableGoesOnFromALongerOnesSweepAndThenFromItsOwn) {
+    const Folder folder;
+    const Options options{.threads = 1, .checkpoint = folder / "saved"};
+    const auto is_finished = [&](int last, std::int64_t polls) {
+        return count_table({{closed_tours(5, 60)}, {5, 5}, SideRange{60, last, 2}},
+                           [](const TableEntry&) { return true; }, options,
+                           {.polls_until_halt = polls}) == Outcome::complete;
+    };
+    ASSERT_FALSE(is_finished(80, 60'000));
+    ASSERT_TRUE(contains(read_file(options.checkpoint), "strip 1"));
+    int runs = 1;
+    while (!is_finished(66, 60'000)) ASSERT_LT(++runs, 100);
+    EXPECT_GT(runs, 2);
+    EXPECT_FALSE(contains(read_file(options.checkpoint), "strip 2"));
+}
+
 }  // namespace
 }  // namespace ktour::test
