@@ -29,7 +29,8 @@ struct StripListener {
 };
 
 /// Counts the lengths that the record does not know. If one sweep cannot serve them or does not fit
-/// the machine, it finds that before the sweep begins, and leaves them. Throws Halted.
+/// the machine, it finds that before the sweep begins, and leaves them. Throws Halted, and
+/// OutOfReach if the counters outgrow their forecast and the budget.
 void count_strip(Run& run, const Family& family, const Width& width, TableRecord& record,
                  const StripListener& listener);
 

@@ -204,8 +204,16 @@ private:
             hand_on();
         };
         for (const int length : width.lengths) try_proofs(width.size_at(length));
-        at_cost(cost_as_a_strip(width),
-                [&] { count_strip(run_, family_, width, record_, {counted, declined}); });
+        at_cost(cost_as_a_strip(width), [&] {
+            try {
+                count_strip(run_, family_, width, record_, {counted, declined});
+            } catch (const OutOfReach& error) {
+                for (const int length : width.lengths) {
+                    if (!record_.knows(width.size_at(length)))
+                        record_.refuse(width.size_at(length), error.what());
+                }
+            }
+        });
         double left = 0;
         for (const int length : width.lengths)
             left += record_.knows(width.size_at(length)) ? 0 : cost_of(width.size_at(length));
