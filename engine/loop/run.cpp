@@ -94,6 +94,9 @@ void Run::work_on(Unit& unit, const std::string& name) {
         } catch (const Halted&) {
             save_changes();
             throw;
+        } catch (const OutOfReach&) {
+            if (unit.salvage()) save_changes();
+            throw;
         }
         checkpoint_.drop(name);
     };

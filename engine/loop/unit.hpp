@@ -17,6 +17,10 @@ public:
     /// All that another run needs to go on from here. Its layers last until the next `advance`.
     [[nodiscard]] virtual SavedUnit saved() const { return {}; }
 
+    /// After `advance` has thrown OutOfReach: drops the work in hand, and says whether what is left
+    /// is more than was last saved.
+    [[nodiscard]] virtual bool salvage() { return false; }
+
     // The calling thread calls the rest, at any time.
 
     /// Its `progress` has only the fraction of this unit.

@@ -93,9 +93,16 @@ public:
                         {"done", gauge_.fraction.load()},
                         {"sliced_on", to_json(squares_)}}};
         list_->save_into(unit.state);
+        has_unsaved_slices_ = false;
         for (const BaseMaker& base : bases_) base.save_into(unit);
         if (in_hand_) in_hand_->save_into(unit);
         return unit;
+    }
+
+    [[nodiscard]] bool salvage() override {
+        in_hand_.reset();
+        gauge_.fraction = fraction_done();
+        return has_unsaved_slices_;
     }
 
     [[nodiscard]] Status status() const override {
@@ -182,6 +189,7 @@ private:
         in_hand_.reset();
         gauge_.bytes = 0;
         list_->note(*cycles);
+        has_unsaved_slices_ = true;
         slices_done_ = list_->slices_done();
         if (!is_finished() && list_->to_sweep().front().slice == slice) return;
         const SliceCount count = list_->count_of(*slice, instance_.directions());
@@ -226,6 +234,7 @@ private:
     /// One, if the halves share it.
     std::deque<BaseMaker> bases_;
     bool has_begun_slices_ = false;
+    mutable bool has_unsaved_slices_ = false;
     SliceWork::Touched touched_{max_slots, max_slots};
     std::optional<SliceWork> in_hand_;
 };

@@ -229,6 +229,23 @@ TEST(Halves, ACheckpointKeepsTheBaseAndTheSlicesAndTidiesUp) {
     EXPECT_EQ(run_job(job).terms.at(0).slices.size(), report.terms[0].slices.size());
 }
 
+TEST(Halves, SlicesThatAreDoneSurviveALaterOneThatDoesNotFit) {
+    class Refuser final : public Observer {
+    public:
+        void slice_done(const SliceCount&, bool) override {
+            if (++slices == 5) throw OutOfReach("no room");
+        }
+        int slices = 0;
+    } refuser;
+    const Folder folder;
+    Job job{closed_tours(6, 7),
+            {.method = Method::halves, .checkpoint = folder / "saved", .observer = &refuser}};
+    EXPECT_THROW((void)run_job(job), OutOfReach);
+    const Report report = run_job(job);
+    EXPECT_EQ(report.answer.value().count, 1'067'638);
+    EXPECT_EQ(refuser.slices, std::ssize(report.terms.at(0).slices));
+}
+
 TEST(Halves, RechecksCountMirrorImages) {
     Watcher watcher;
     EXPECT_EQ(count(closed_tours(6, 6), {.observer = &watcher, .rechecks = 5}).count, "9862");
