@@ -44,7 +44,7 @@ struct BoardSize {
 /// Moves such as "a1-b3", parted as squares are.
 [[nodiscard]] std::vector<Move> parse_moves(std::string_view text, const Board& board);
 
-/// `graph6` includes sparse6.
+/// Bare rows come first, and then the formats that name themselves. `graph6` includes sparse6.
 enum class GraphFormat { edges, adjacency, matrix, dimacs, tsplib, graph6 };
 
 /// These are needed only where a file can be read in two ways.
