@@ -131,6 +131,7 @@ TEST(Halves, ASmallBudgetShortensTheLegsAndSpills) {
             {.method = Method::halves, .threads = 2, .memory = 1 << 20, .scratch = scratch.path()}};
     EXPECT_THROW((void)run_job(job), OutOfReach);
     job.options.memory = 35 << 20;
+    job.options.slice_on.emplace();
     const Report report = run_job(job);
     EXPECT_EQ(report.answer.value().count, 165'575'218'320);
     EXPECT_GT(report.peak_scratch, 0U);

@@ -23,7 +23,8 @@ void in_many_runs(Options options, std::size_t most_polls, Random& random,
     for (bool is_finished = false; !is_finished; ++runs) {
         ASSERT_LT(runs, 500) << "it does not keep its progress";
         options.threads = between(random, 1, 6);
-        options.memory = Bytes{6} << between(random, 20, 26);
+        // A shard of a whole sweep cannot take narrower legs.
+        options.memory = Bytes{6} << between(random, options.shard.count > 1 ? 23 : 20, 26);
         is_finished = run(
             options, {.polls_until_halt = random.below(runs == 0 ? most_polls / 10 : most_polls),
                       .tile_every_chunk = random.below(2) == 0});

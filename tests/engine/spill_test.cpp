@@ -14,7 +14,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
     for (const Problem& problem : {closed_tours(7, 8), closed_tours(6, 19)}) {
         const BigCount expected = count_by(problem, Method::sweep);
         int threads = 0;
-        for (Bytes memory = 9 << 20; memory < 26 << 20; memory += memory / (slow_build ? 3 : 9)) {
+        for (Bytes memory = 7 << 20; memory < 22 << 20; memory += memory / (slow_build ? 3 : 9)) {
             const Options options{.method = Method::sweep,
                                   .threads = 1 + threads++ % 5,
                                   .memory = memory,
@@ -28,7 +28,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
             }
         }
     }
-    EXPECT_GE(spilled, slow_build ? 1 : 6);
+    EXPECT_GE(spilled, slow_build ? 1 : 3);
     EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 

@@ -29,28 +29,29 @@ std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int 
     // Below the last, the route grows faster than the chunks shrink.
     constexpr std::array narrower_legs{11, 8, 6};
     const auto memory = static_cast<double>(machine.memory);
-    const auto least = [&](const Route& route) {
-        return needs_of(route.size(), machine).least_memory;
-    };
-    std::unique_ptr<Route> route = make(touched);
-    for (const int narrower : narrower_legs) {
-        if (narrower >= touched) continue;
-        const RouteSize size = route->size();
-        const double room = memory - program_bytes(memory, machine.threads) - size.route;
-        if (!route->is_whole() ||
-            size.largest_chunk <= std::max(Workspace::share * room, size.route))
-            break;
-        const double before = least(*route);
+    std::optional<double> least;
+    std::unique_ptr<Route> route;
+    for (int slots = touched;;) {
         // Two need not fit at once.
         route.reset();
-        route = make(narrower);
-        if (!route->is_whole() || least(*route) > before) {
-            route.reset();
-            return make(touched);
+        route = make(slots);
+        const RouteSize size = route->size();
+        const double needed = needs_of(size, machine).least_memory;
+        if (least && (!route->is_whole() || needed > *least)) break;
+        if (route->is_whole()) {
+            touched = slots;
+            least = needed;
+            const double room = memory - program_bytes(memory, machine.threads) - size.route;
+            if (needed <= memory &&
+                size.largest_chunk <= std::max(Workspace::share * room, size.route))
+                return route;
         }
-        touched = narrower;
+        const auto* const next = std::ranges::upper_bound(narrower_legs, slots, std::greater());
+        if (next == narrower_legs.end()) return route;
+        slots = *next;
     }
-    return route;
+    route.reset();
+    return make(touched);
 }
 
 std::unique_ptr<Route> fit_route(const Course& course, int& touched, Runtime& runtime) {

@@ -22,9 +22,10 @@ struct Course {
 [[nodiscard]] std::unique_ptr<Route> make_route(const Course& course, int touched, Runtime& runtime,
                                                 RouteOptions options = {});
 
-/// Narrower legs have smaller chunks, but larger routes, and pack their layers more often. This
-/// takes the widest, up to `touched`, whose chunks fit, or else those that need the least memory,
-/// and sets `touched` to that. The route is the last that `make` made, and may not be whole.
+/// Narrower legs have smaller chunks and tables, but more live profiles to list, and pack their
+/// layers more often. This takes the widest, up to `touched`, whose chunks fit, or else those that
+/// need the least memory, and sets `touched` to that. The route is the last that `make` made, and
+/// may not be whole.
 [[nodiscard]] std::unique_ptr<Route> fit_route(
     const std::function<std::unique_ptr<Route>(int touched)>& make, int& touched,
     const Machine& machine);
