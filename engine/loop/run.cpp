@@ -11,8 +11,8 @@ namespace {
 /// The time between two progress reports, and so the longest that a stop goes unnoticed.
 constexpr Seconds period = std::chrono::milliseconds(20);
 
-const Options& checked(const Options& options) {
-    check_options(options);
+const Options* checked(const Options* options) {
+    check_options(*options);
     return options;
 }
 
@@ -30,7 +30,7 @@ void and_then(const std::function<void()>& work, const std::function<void()>& af
 }  // namespace
 
 Run::Run(const Options& options, const Tuning& tuning)
-    : options_(checked(options)),
+    : options_(*checked(&options)),
       runtime_(options, tuning),
       supervisor_(runtime_.halt, options.stop, options.time_limit),
       relay_(supervisor_, options.observer),

@@ -29,7 +29,7 @@ public:
     /// problem is thus checked, and its stored result given, however early the stop. Throws Halted.
     bool spend_on_setup(std::size_t work) {
         constexpr std::size_t small_setup = 500'000;
-        if ((setup_ += work) <= small_setup) return false;
+        if (setup_.fetch_add(work) + work <= small_setup) return false;
         halt.check();
         return true;
     }

@@ -100,6 +100,7 @@ private:
             }
         }
         std::vector<Series> all;
+        all.reserve(sorted.size());
         for (auto& [key, series] : sorted) all.push_back(std::move(series));
         return all;
     }

@@ -239,8 +239,8 @@ TEST(Halves, SlicesThatAreDoneSurviveALaterOneThatDoesNotFit) {
         int slices = 0;
     } refuser;
     const Folder folder;
-    Job job{closed_tours(6, 7),
-            {.method = Method::halves, .checkpoint = folder / "saved", .observer = &refuser}};
+    const Job job{closed_tours(6, 7),
+                  {.method = Method::halves, .checkpoint = folder / "saved", .observer = &refuser}};
     EXPECT_THROW((void)run_job(job), OutOfReach);
     const Report report = run_job(job);
     EXPECT_EQ(report.answer.value().count, 1'067'638);

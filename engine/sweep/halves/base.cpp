@@ -9,7 +9,7 @@ Sorting by_patterns(Slots sliced, std::size_t bins) {
     while (std::cmp_greater(std::popcount(sliced), usual_sliced)) sliced ^= std::bit_floor(sliced);
     std::vector<Profile> patterns(1);
     for (Slots rest = sliced; rest != 0; rest &= rest - 1) {
-        for (Profile pattern : std::exchange(patterns, {})) {
+        for (const Profile pattern : std::exchange(patterns, {})) {
             const int slot = std::countr_zero(rest);
             patterns.insert(patterns.end(), {pattern, pattern.plus_move(slot),
                                              pattern.plus_move(slot).plus_move(slot)});

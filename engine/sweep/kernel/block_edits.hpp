@@ -138,8 +138,8 @@ public:
     /// That takes a move for each end that is out of order. A mirror reverses nearly all of them,
     /// so for that there is a table. `before_move` may throw, to give up.
     template <class Poll = void (*)()>
-    void renumber(
-        Word*& block, Word*& spare, int ends, EndNumbers target, Poll before_move = [] {}) const {
+    void renumber(Word*& block, Word*& spare, int ends, EndNumbers target,
+                  Poll before_move = carry_on) const {
         const auto first = target.begin();
         int descents = 0;
         for (int end = 1; end < ends; ++end) descents += target[end] < target[end - 1] ? 1 : 0;
@@ -195,6 +195,8 @@ public:
 
 private:
     using Rank = PairingTables::Rank;
+
+    static void carry_on() {}
 
     /// The number that end `x` has once end `gone` is taken out.
     static constexpr int without(int x, int gone) { return x - (x > gone ? 1 : 0); }

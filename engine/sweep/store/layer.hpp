@@ -7,9 +7,11 @@
 
 namespace ktour {
 
+[[nodiscard]] inline std::size_t only_bin(Profile /*profile*/) { return 0; }
+
 struct Sorting {
     std::size_t bins = 1;
-    std::function<std::size_t(Profile)> bin_of = [](Profile) { return 0; };
+    std::function<std::size_t(Profile)> bin_of = only_bin;
     /// As in Blocks.
     Slots keyed = 0;
     std::vector<Profile> keys{};
