@@ -15,6 +15,13 @@ inline constexpr int max_slots = 32;
 
 constexpr Slots slot_bit(int slot) { return Slots{1} << slot; }
 
+/// Built for any x86, std::popcount is a call into libgcc, which took 1.5% of a sweep.
+constexpr int slots_in(Slots slots) {
+    slots -= slots >> 1 & 0x55555555;
+    slots = (slots & 0x33333333) + (slots >> 2 & 0x33333333);
+    return static_cast<int>(((slots + (slots >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+}
+
 /// Where each slot goes, or `retired`.
 using SlotMap = std::array<std::uint8_t, max_slots>;
 inline constexpr std::uint8_t retired = UINT8_MAX;
@@ -55,7 +62,7 @@ public:
     /// The slots with one move, which are the ends of fragments.
     [[nodiscard]] constexpr Slots one() const { return static_cast<Slots>(bits_); }
     [[nodiscard]] constexpr Slots two() const { return static_cast<Slots>(bits_ >> 32); }
-    [[nodiscard]] constexpr int ends() const { return std::popcount(one()); }
+    [[nodiscard]] constexpr int ends() const { return slots_in(one()); }
     [[nodiscard]] constexpr int degree(int slot) const {
         return static_cast<int>((one() >> slot & 1) + 2 * (two() >> slot & 1));
     }

@@ -111,7 +111,7 @@ private:
     /// Passes this chunk's live states in its next tile. Each has a live predecessor and a live
     /// successor, so all stages of a half come to the same tiles in turn.
     template <class Visit>
-    void for_each_state(std::size_t stage, Visit visit) {
+    [[gnu::always_inline]] void for_each_state(std::size_t stage, Visit visit) {
         if (!has_tile(stage)) return;
         const SparseRow& live = live_row(stage);
         const std::span<const std::uint32_t> states = live.states;
@@ -163,9 +163,12 @@ private:
         return taken;
     }
 
-    /// An edit of a smaller block takes microseconds, and is not worth the look.
-    static bool is_halted(int ends, const Halt& halt) {
-        return ends > PairingTables::most_ends && halt.requested();
+    /// An edit of a small block takes microseconds, so only every so many of those have a look.
+    bool is_halted(int ends, const Halt& halt) {
+        constexpr unsigned blocks_per_look = 256;
+        if (!is_halted_ && (ends > PairingTables::most_ends || ++blocks_ % blocks_per_look == 0))
+            is_halted_ = halt.requested();
+        return is_halted_;
     }
 
     bool step_tile(std::size_t first_stage, std::size_t last_stage, const Halt& halt) {
@@ -179,8 +182,8 @@ private:
         const Buffer now = buffer_of(stage_number - 1);
         const Buffer next = begin_tile(stage_number);
         for_each_state(stage_number, [&](std::uint32_t state) {
-            if (halt.requested()) return;
             const int ends = ends_.of(stage, state);
+            if (is_halted(ends, halt)) return;
             const bool closes_early = ends_.closes_early(stage_number, stage, state);
             Word* const out = next.words + next.blocks->words();
             Write write = Write::assign;
@@ -189,7 +192,7 @@ private:
                 const StageBlocks::Block& from = (*now.blocks)[edge.from];
                 if (from.offset == StageBlocks::absent) continue;
                 if (closes_early && edge.edit == Edit::join) continue;
-                if (is_halted(ends, halt)) return;
+                if (ends > PairingTables::most_ends && is_halted(ends, halt)) return;
                 check += from.check;
                 const Word* const in = now.words + from.offset;
                 apply_edit(edits_, ends_, edge, std::exchange(write, Write::add), out, in, ends);
@@ -257,6 +260,8 @@ private:
     BlockEdits<Word, Limbs> edits_;
     Buffer middle_;
     std::array<Buffer, 2> tiles_;
+    unsigned blocks_ = 0;
+    bool is_halted_ = false;
     /// For each stage, how far its live states have been passed.
     std::array<std::size_t, most_steps + 1> passed_{};
 };

@@ -55,11 +55,10 @@ private:
 /// Removes the first block from a copy of a bin.
 [[nodiscard]] inline PackedBlock take_block(std::span<const std::byte>& bytes) {
     const PackedBlock block(bytes.data());
-    if (bytes.size() < sizeof(BlockHeader) ||
-        block.header().bytes() > bytes.size() - sizeof(BlockHeader)) {
-        throw_damaged_layer();
-    }
-    bytes = bytes.subspan(sizeof(BlockHeader) + block.header().bytes());
+    if (bytes.size() < sizeof(BlockHeader)) throw_damaged_layer();
+    const Bytes size = sizeof(BlockHeader) + block.header().bytes();
+    if (size > bytes.size()) throw_damaged_layer();
+    bytes = bytes.subspan(size);
     return block;
 }
 

@@ -91,27 +91,21 @@ public:
     BinWriter(Store& store, Bin& bin, const BlockHeader& header)
         : store_(store),
           bin_(bin),
-          at_(bin.bytes_.fetch_add(sizeof header + header.bytes(), std::memory_order_relaxed)),
-          end_(at_ + sizeof header + header.bytes()) {
+          left_(sizeof header + header.bytes()),
+          at_(bin.bytes_.fetch_add(left_, std::memory_order_relaxed)) {
         raise(bin.bits_, header.bits);
         raise(bin.most_ends_, header.profile.ends());
         write(std::as_bytes(std::span(&header, 1)));
     }
 
-    void write(std::span<const std::byte> bytes) {
-        const Bytes size = store_.page_size();
+    // Inlined, so that the header is copied as the three words that it is.
+    [[gnu::always_inline]] void write(std::span<const std::byte> bytes) {
         while (!bytes.empty()) {
-            if (page_ == nullptr) turn_page();
-            const std::size_t used = at_ & (size - 1);
-            const std::size_t count = std::min<std::size_t>(bytes.size(), size - used);
-            std::memcpy(memory_ + used, bytes.data(), count);
+            if (room_ == 0) turn_page();
+            if (bytes.size() <= room_) return copy(bytes);
+            const std::size_t count = room_;
+            copy(bytes.first(count));
             bytes = bytes.subspan(count);
-            at_ += count;
-            tally_ += count;
-            if (used + count < size && at_ < end_) continue;
-            // A page that is full may spill from this moment on.
-            std::exchange(page_, nullptr)
-                ->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release);
         }
     }
 
@@ -121,20 +115,35 @@ private:
             most.compare_exchange_weak(seen, value, std::memory_order_relaxed);
     }
 
+    [[gnu::always_inline]] void copy(std::span<const std::byte> bytes) {
+        std::memcpy(std::exchange(next_, next_ + bytes.size()), bytes.data(), bytes.size());
+        room_ -= bytes.size();
+        // A page that is full may spill from this moment on.
+        if (room_ == 0) page_->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release);
+    }
+
+    /// Goes on to the part of the block that lies in its next page.
     void turn_page() {
         const std::size_t number = at_ >> store_.page_bits_;
+        const std::size_t used = at_ & (store_.page_size() - 1);
         page_ = bin_.find_page(number);
         if (page_ == nullptr) page_ = &bin_.make_page(number);
-        memory_ = page_->memory.load(std::memory_order_acquire);
-        if (memory_ == nullptr) memory_ = store_.furnish(*page_);
+        std::byte* const memory = page_->memory.load(std::memory_order_acquire);
+        next_ = (memory != nullptr ? memory : store_.furnish(*page_)) + used;
+        room_ = std::min<Bytes>(left_, store_.page_size() - used);
+        at_ += room_;
+        left_ -= room_;
+        tally_ += room_;
     }
 
     Store& store_;
     Bin& bin_;
+    /// The bytes of the block beyond the current page, and where they start in the bin.
+    Bytes left_;
     Bytes at_;
-    const Bytes end_;
     Page* page_ = nullptr;
-    std::byte* memory_ = nullptr;
+    std::byte* next_ = nullptr;
+    std::size_t room_ = 0;
     std::uint64_t tally_ = Page::one_block;
 };
 
