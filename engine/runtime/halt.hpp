@@ -24,6 +24,10 @@ public:
     }
     void request() { flag_.store(true, std::memory_order_relaxed); }
 
+    /// A hot loop whose steps take microseconds need look only at every so many. A test's fuse is
+    /// to reach them all.
+    [[nodiscard]] unsigned steps_per_look() const { return has_fuse_ ? 1 : 256; }
+
     /// For tests, before any work: it requests itself once it has been asked so many times.
     void light_fuse(std::int64_t polls) {
         has_fuse_ = true;

@@ -118,14 +118,24 @@ TEST(Resume, AShorterTableGoesOnFromALongerOnesSweepAndThenFromItsOwn) {
     const auto is_finished = [&](int last, std::int64_t polls) {
         return count_table({{closed_tours(5, 60)}, {5, 5}, SideRange{60, last, 2}},
                            [](const TableEntry&) { return true; }, options,
-                           {.polls_until_halt = polls}) == Outcome::complete;
+                           {.polls_until_halt = polls, .tile_every_chunk = true}) ==
+               Outcome::complete;
     };
-    ASSERT_FALSE(is_finished(80, 60'000));
-    ASSERT_TRUE(contains(read_file(options.checkpoint), "strip 1"));
-    int runs = 1;
-    while (!is_finished(66, 60'000)) ASSERT_LT(++runs, 100);
-    EXPECT_GT(runs, 2);
-    EXPECT_FALSE(contains(read_file(options.checkpoint), "strip 2"));
+    const auto has = [&](const char* unit) {
+        return contains(read_file(options.checkpoint), unit);
+    };
+    // Each run gets a little further than the last, until one has begun to sweep.
+    std::int64_t polls = 1000;
+    do {
+        ASSERT_FALSE(is_finished(80, polls += polls / 8));
+    } while (!has("strip 1"));
+    int stops_with_its_own = 0;
+    while (!is_finished(66, polls += polls / 8)) {
+        stops_with_its_own += has("strip 2") ? 1 : 0;
+        ASSERT_FALSE(has("strip 3"));
+    }
+    EXPECT_GT(stops_with_its_own, 1);
+    EXPECT_TRUE(has("strip 1") && !has("strip 2"));
 }
 
 }  // namespace

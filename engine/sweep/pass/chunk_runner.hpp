@@ -165,9 +165,11 @@ private:
 
     /// An edit of a small block takes microseconds, so only every so many of those have a look.
     bool is_halted(int ends, const Halt& halt) {
-        constexpr unsigned blocks_per_look = 256;
-        if (!is_halted_ && (ends > PairingTables::most_ends || ++blocks_ % blocks_per_look == 0))
+        if (!is_halted_ &&
+            (ends > PairingTables::most_ends || ++blocks_ >= halt.steps_per_look())) {
             is_halted_ = halt.requested();
+            blocks_ = 0;
+        }
         return is_halted_;
     }
 
