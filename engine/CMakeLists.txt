@@ -76,7 +76,7 @@ target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
                       PkgConfig::KTOUR_UTF8 flint
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
-  set_source_files_properties(search/fragment_counter.cpp sweep/pass/bin_runner.cpp
+  set_source_files_properties(search/fragment_counter.cpp sweep/pass/crossing.cpp
                               sweep/halves/block_join.cpp sweep/halves/join.cpp
                               sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
