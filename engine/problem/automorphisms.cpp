@@ -58,6 +58,10 @@ std::vector<Symmetry> automorphisms(SquareId vertices, const std::vector<Link>& 
     statsblk found{};
     densenauty(rows.data(), labels.data(), cells.data(), orbits.data(), &options, &found, words,
                vertices, nullptr);
+    // That space is kept for each thread, and would be lost when this one ends.
+    nauty_freedyn();
+    nautil_freedyn();
+    naugraph_freedyn();
     const double order = found.grpsize1 * std::pow(10, found.grpsize2);
     if (order > most_automorphisms) {
         throw Error(fmt::format(
