@@ -8,7 +8,7 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/ktourConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/ktourConfig.cmake ${PROJECT_BINARY_DIR}/ktourConfigVersion.cmake
         DESTINATION ${package_dir})
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC USE_SOURCE_PERMISSIONS)
 
 if(KTOUR_BUILD_CLI)
