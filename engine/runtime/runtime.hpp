@@ -73,14 +73,11 @@ public:
     /// Calls `body(item, seat)` for every item below `items`. Throws Halted.
     template <class Body>
     void for_each(std::size_t items, const Body& body) {
-        std::atomic<std::size_t> next{0};
-        runtime_.arena.for_each(
-            std::min(items, size()), [&](std::size_t seat, Arena::Context& task) {
-                for (std::size_t item = next++; item < items && !task.has_failed(); item = next++) {
-                    runtime_.halt.check();
-                    body(item, seat);
-                }
-            });
+        const auto piece = [&](std::size_t item, std::size_t seat) {
+            runtime_.halt.check();
+            body(item, seat);
+        };
+        runtime_.arena.divide(items, piece, size());
     }
 
 private:
