@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "ktour/system.hpp"
 
@@ -66,6 +68,23 @@ void File::write_at(std::uint64_t offset, std::span<const std::byte> bytes) cons
         if (done <= 0) fail("write");
         bytes = bytes.subspan(done);
         offset += done;
+    }
+}
+
+void File::write_at(std::uint64_t offset,
+                    std::span<const std::span<const std::byte>> pieces) const {
+    std::vector<iovec> list;
+    for (const std::span<const std::byte> piece : pieces)
+        list.push_back({const_cast<std::byte*>(piece.data()), piece.size()});
+    const ssize_t written = ::pwritev(descriptor_, list.data(), static_cast<int>(list.size()),
+                                      static_cast<off_t>(offset));
+    // What is left is written plainly, which also names the cause of a failure.
+    std::size_t done = std::max<ssize_t>(written, 0);
+    for (const std::span<const std::byte> piece : pieces) {
+        const std::size_t skipped = std::min(done, piece.size());
+        write_at(offset + skipped, piece.subspan(skipped));
+        done -= skipped;
+        offset += piece.size();
     }
 }
 

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
 
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes) const;
+    /// One after another, in one transfer.
+    void write_at(std::uint64_t offset, std::span<const std::span<const std::byte>> pieces) const;
     /// Throws if the file ends first.
     void read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
     [[nodiscard]] std::uint64_t size() const;
