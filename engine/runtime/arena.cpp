@@ -204,8 +204,7 @@ struct Arena::Group {
 
     void run_inside(const Task& first, int worker) {
         const auto work_and_wait = [&] {
-            execute(std::make_unique<Given>(Given{first, worker, chain_at_start}),
-                    worker);
+            execute(std::make_unique<Given>(Given{first, worker, chain_at_start}), worker);
             if (!tasks) return;
             std::atomic<std::ptrdiff_t>& count = region != nullptr ? region->waiters : state.busy;
             const int change = region != nullptr ? 1 : -1;
@@ -247,18 +246,23 @@ struct Arena::Division {
     std::atomic<std::size_t> next{0};
     std::atomic<std::size_t> seats_taken{1};
 
+    // A thief tries workers at random, so helpers are found sooner if each calls only a few more.
     void serve(std::size_t seat, Context& context) {
+        constexpr std::size_t most_helpers = 3;
+        std::size_t helpers = 0;
         for (std::size_t piece = next++; piece < pieces && !context.has_failed(); piece = next++) {
-            if (seats_taken < seats) call_helpers(pieces - piece - 1, context);
+            while (helpers < std::min(most_helpers, pieces - piece - 1) && call_helper(context))
+                ++helpers;
             context.begin_item();
             body(piece, seat);
         }
     }
 
-    void call_helpers(std::size_t wanted, Context& context) {
-        if (!context.shares_all()) wanted = std::min(wanted, context.idle_workers());
-        for (std::size_t seat = 0; wanted > 0 && (seat = seats_taken++) < seats; --wanted)
-            context.give_away([this, seat](Context& helper) { serve(seat, helper); });
+    bool call_helper(Context& context) {
+        if (seats_taken >= seats || !context.should_share()) return false;
+        const std::size_t seat = seats_taken++;
+        if (seat < seats) context.give_away([this, seat](Context& helper) { serve(seat, helper); });
+        return seat < seats;
     }
 };
 
