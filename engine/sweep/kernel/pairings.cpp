@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "runtime/digest.hpp"
+#include "sweep/kernel/block_edits.hpp"
 
 namespace ktour {
 namespace {
@@ -128,11 +129,14 @@ const std::vector<std::uint32_t>& reversal_table(int ends) {
     static std::array<std::vector<std::uint32_t>, most_reversed_ends / 2 + 1> tables;
     std::vector<std::uint32_t>& table = tables[ends / 2];
     std::call_once(built[ends / 2], [&] {
+        // Each end in turn moves to the front. That is ten times as fast as ranking pairings.
+        const BlockEdits<std::uint32_t, 1> edits(1, 32);
         table.resize(pairings[ends]);
-        for (std::uint64_t rank = 0; rank < table.size(); ++rank) {
-            const Pairing reversed =
-                relabelled(pairing_of(rank, ends), ends, [&](int x) { return ends - 1 - x; });
-            table[rank] = static_cast<std::uint32_t>(rank_of(reversed, ends));
+        std::iota(table.begin(), table.end(), 0);
+        std::vector<std::uint32_t> moved(table.size());
+        for (int end = 1; end < ends; ++end) {
+            edits.move(Write::assign, moved.data(), table.data(), ends, end, 0);
+            table.swap(moved);
         }
     });
     return table;
