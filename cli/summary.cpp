@@ -159,7 +159,14 @@ void log_costs(Log& log, const Report& report) {
         log.info("Check passed: the residue modulo 2^61-1, carried beside the counters, agrees: " +
                  residues);
     }
-    const auto scratch = static_cast<double>(report.peak_scratch);
+    if (const ScratchUse& use = report.scratch; use.transfers > 0) {
+        const auto written = static_cast<double>(use.written);
+        const auto read = static_cast<double>(use.read);
+        log.detail(fmt::format("Scratch: {} written and {} read, in transfers of {} on average",
+                               size_text(written), size_text(read),
+                               size_text((written + read) / static_cast<double>(use.transfers))));
+    }
+    const auto scratch = static_cast<double>(report.scratch.peak);
     log.info(fmt::format("Time: {} wall, {} CPU; peak memory {}{}", time_text(report.wall.count()),
                          time_text(report.cpu.count()),
                          size_text(static_cast<double>(peak_resident_memory())),

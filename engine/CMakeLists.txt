@@ -33,14 +33,17 @@ add_library(ktour STATIC ${build_info}
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
   sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp
-  sweep/halves/halves_needs.cpp sweep/halves/join.cpp sweep/halves/slices.cpp
+  sweep/halves/halves_needs.cpp sweep/halves/join.cpp sweep/halves/lane_join.cpp
+  sweep/halves/meeting.cpp sweep/halves/slices.cpp
   sweep/kernel/pairings.cpp
-  sweep/pass/crossing.cpp sweep/pass/fitting.cpp sweep/pass/pass.cpp sweep/pass/position.cpp
+  sweep/pass/chunk_stepper.cpp sweep/pass/crossing.cpp sweep/pass/divided_chunk.cpp
+  sweep/pass/fitting.cpp sweep/pass/held_stage.cpp sweep/pass/pass.cpp sweep/pass/position.cpp
   sweep/pass/source.cpp
   sweep/route/leg_table.cpp sweep/route/legs.cpp sweep/route/order.cpp sweep/route/profile_set.cpp
   sweep/route/pruning.cpp sweep/route/reaching.cpp sweep/route/route.cpp sweep/route/share.cpp
-  sweep/store/bin.cpp sweep/store/blocks.cpp sweep/store/layer.cpp sweep/store/needs.cpp
-  sweep/store/page_pool.cpp sweep/store/store.cpp sweep/store/workspace.cpp
+  sweep/store/bin.cpp sweep/store/bin_copy.cpp sweep/store/blocks.cpp sweep/store/layer.cpp
+  sweep/store/needs.cpp sweep/store/packing.cpp sweep/store/page_pool.cpp
+  sweep/store/scratch_file.cpp sweep/store/store.cpp sweep/store/workspace.cpp
   sweep/strip/strip_layout.cpp sweep/strip/strip_sweep.cpp
   stored/archive.cpp stored/checkpoint.cpp stored/checkpoint_file.cpp stored/division.cpp
   stored/json_values.cpp stored/position_json.cpp stored/problem_json.cpp stored/saved.cpp
@@ -77,8 +80,9 @@ target_link_libraries(ktour PUBLIC PkgConfig::KTOUR_GMP
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT KTOUR_SANITIZE)
   set_source_files_properties(search/fragment_counter.cpp sweep/pass/crossing.cpp
-                              sweep/halves/block_join.cpp sweep/halves/join.cpp
-                              sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp
+                              sweep/pass/chunk_stepper.cpp sweep/pass/divided_chunk.cpp
+                              sweep/halves/block_join.cpp sweep/halves/lane_join.cpp
+                              sweep/halves/meeting.cpp sweep/backward/completions.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()
 if(KTOUR_SANITIZE STREQUAL "thread")

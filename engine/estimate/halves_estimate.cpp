@@ -19,9 +19,9 @@ double counters_of(const ProfileSource& profiles) {
 
 /// Makes the route of every pass of the count, each from the profiles that the one before could
 /// leave.
-class Sizes {
+class PassSizes {
 public:
-    Sizes(const Estimator& estimator, const Cut& cut, const Slicing& slicing)
+    PassSizes(const Estimator& estimator, const Cut& cut, const Slicing& slicing)
         : estimator_(estimator), cut_(cut), slicing_(slicing) {}
 
     /// False if this machine has no room for the routes.
@@ -91,8 +91,7 @@ private:
                 cut_into_legs(half.order, {from.first, last, touched}, runtime.halt),
                 RouteOptions{.sources = {from}, .filters = filters, .to_run = false}, runtime);
         };
-        int touched = max_slots;
-        std::unique_ptr<Route> route = fit_route(sizing, touched, estimator_.machine);
+        std::unique_ptr<Route> route = fit_route(sizing, estimator_.machine);
         held = std::max(held, resting + route->size().largest_layer);
         chunk = std::max(chunk, route->size().largest_chunk);
         chain += route->size().chain;
@@ -106,7 +105,7 @@ private:
 };
 
 /// The work of the dearest of so many shards, without the base.
-double slowest_shard(const Slicing& slicing, const Sizes& sizes, int shards) {
+double slowest_shard(const Slicing& slicing, const PassSizes& sizes, int shards) {
     double slowest = 0;
     for (int index = 1; std::cmp_less_equal(index, slicing.slices()) && index <= shards; ++index) {
         double work = 0;
@@ -131,7 +130,7 @@ std::optional<HalvesEstimate> estimate_halves(const Estimator& estimator, const 
     HalvesEstimate result{.cut = static_cast<int>(cut->vertices.size()),
                           .slices = slicing.slices(),
                           .refusal = shortfall(*cut, estimator.machine)};
-    Sizes sizes(estimator, *cut, slicing);
+    PassSizes sizes(estimator, *cut, slicing);
     const Stopwatch clock;
     result.planned = estimator.makes_routes(cut->peak()) && sizes.measure();
     if (!result.planned) return result;

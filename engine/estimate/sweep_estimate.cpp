@@ -21,8 +21,7 @@ SweepEstimate estimate_sweep(const Estimator& estimator, const Instance& term) {
             return make_route({order, {first_layer()}, order.taken}, touched, runtime,
                               {.sources = {}, .to_run = false});
         };
-        int touched = max_slots;
-        const std::unique_ptr<Route> route = fit_route(sizing, touched, machine);
+        const std::unique_ptr<Route> route = fit_route(sizing, machine);
         result.planned = route->is_whole();
         if (result.planned) size = route->size();
         if (!result.planned && machine.memory <= runtime.memory.budget())

@@ -89,8 +89,7 @@ Refusal BaseMaker::prepare() {
     if (base_ || route_) return {};
     Course course{half_.order, sources_, half_.base};
     if (!makes_whole_) course.filters[half_.base] = wanted_;
-    int touched = max_slots;
-    route_ = fit_route(course, touched, context_.storage.runtime);
+    route_ = fit_route(course, context_.storage.runtime);
     // Its layers are sparse at first, so a forecast of their size would refuse what does fit.
     return route_->is_whole() ? Refusal()
                               : shortfall(*route_, machine_of(context_.storage.runtime));
@@ -110,7 +109,7 @@ void BaseMaker::advance(const Halt& pause, double fraction_at_end) {
     if (!pass_->advance(pause)) return;
     base_ = pass_->layer_as_source();
     layer_ = pass_->layer();
-    layer_->set_resting(true);
+    layer_->set_needed(Needed::late);
     readers_.resize(layer_->bins());
     pass_.reset();
     route_.reset();

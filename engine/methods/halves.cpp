@@ -43,7 +43,7 @@ public:
                       options.rechecks, saved != nullptr ? &saved->state : nullptr);
         slices_done_ = list_->slices_done();
         storage_.emplace(setting_.runtime, size_of_halves(cut_, machine));
-        join_.emplace(cut_, *storage_, stopping_of(setting_));
+        join_.emplace(cut_, *storage_, size_of_halves(cut_, machine).largest_layer);
         context_.emplace(HalvesContext{setting_, cut_, *slicing_, *storage_, *join_, gauge_});
         for (const Side side : cut_.sides_with_a_base())
             bases_.emplace_back(*context_, side, wanted_of(side), saved);
@@ -125,7 +125,7 @@ public:
     }
 
     void add_costs(Report& report) const override {
-        report.peak_scratch = std::max(report.peak_scratch, storage_->store.peak_scratch());
+        report.scratch.add(storage_->store.scratch_use());
     }
 
     [[nodiscard]] std::vector<std::filesystem::path> own_files() const override {
@@ -184,7 +184,7 @@ private:
         if (!in_hand_) in_hand_.emplace(*context_, pattern, nullptr);
         const double from = fraction_done();
         const std::optional<BigCount> cycles =
-            in_hand_->advance(pause, bases, touched_, {from, from + slice->size * share_of_size()});
+            in_hand_->advance(pause, bases, {from, from + slice->size * share_of_size()});
         if (!cycles) return;
         in_hand_.reset();
         gauge_.bytes = 0;
@@ -235,7 +235,6 @@ private:
     std::deque<BaseMaker> bases_;
     bool has_begun_slices_ = false;
     mutable bool has_unsaved_slices_ = false;
-    SliceWork::Touched touched_{max_slots, max_slots};
     std::optional<SliceWork> in_hand_;
 };
 

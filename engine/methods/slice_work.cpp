@@ -21,19 +21,19 @@ SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, const SavedU
 }
 
 std::optional<BigCount> SliceWork::advance(const Halt& pause,
-                                           const std::array<BaseMaker*, 2>& bases, Touched& touched,
+                                           const std::array<BaseMaker*, 2>& bases,
                                            std::pair<double, double> fractions) {
     double part = 0;
     for (const Side side : {Side::lower, Side::upper}) {
         const auto half = static_cast<int>(side);
         part += half_of_slice;
-        if (!sweep_half(side, pause, *bases[half], touched[half],
+        if (!sweep_half(side, pause, *bases[half],
                         std::lerp(fractions.first, fractions.second, part)))
             return {};
     }
     Layer& upper = *halves_[0].layer;
     Layer& lower = *halves_[1].layer;
-    for (Layer* const layer : {&upper, &lower}) layer->set_resting(false);
+    for (Layer* const layer : {&upper, &lower}) layer->set_needed(Needed::soon);
     Gauge& gauge = context_.gauge;
     const Bytes bytes = gauge.bytes = upper.bytes() + lower.bytes();
     const double from = gauge.fraction;
@@ -46,8 +46,7 @@ std::optional<BigCount> SliceWork::advance(const Halt& pause,
     return context_.join.cycles_in(joined_);
 }
 
-bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, int& touched,
-                           double fraction_at_end) {
+bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, double fraction_at_end) {
     HalfWork& work = halves_[static_cast<int>(side)];
     if (work.layer) return true;
     const Half& half = context_.cut[side];
@@ -59,7 +58,7 @@ bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, int& t
         // Where the base lies at the cut, the second says all that the first does.
         course.filters[half.base] = at_base;
         course.filters[half.order.taken] = context_.slicing.at_cut(pattern_, side);
-        const std::shared_ptr<const Route> route = fit_route(course, touched, storage.runtime);
+        const std::shared_ptr<const Route> route = fit_route(course, storage.runtime);
         if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(storage.runtime)));
         work.pass.emplace(route, std::move(course.sources), storage,
                           PassOptions{stopping_of(context_.setting), context_.join.sorting(side),
@@ -73,7 +72,7 @@ bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, int& t
     }
     if (!work.pass->advance(pause)) return false;
     work.layer = work.pass->layer();
-    work.layer->set_resting(true);
+    work.layer->set_needed(Needed::late);
     work.pass.reset();
     return true;
 }

@@ -7,10 +7,6 @@ namespace ktour {
 
 class SliceWork {
 public:
-    /// The slots that each half's legs may touch. Slices come in ascending size, so each starts
-    /// with the legs that fitted the last.
-    using Touched = std::array<int, 2>;
-
     /// It goes on from `saved`, unless that is null.
     SliceWork(const HalvesContext& context, Pattern pattern, const SavedUnit* saved);
 
@@ -21,7 +17,7 @@ public:
     /// Halted.
     [[nodiscard]] std::optional<BigCount> advance(const Halt& pause,
                                                   const std::array<BaseMaker*, 2>& bases,
-                                                  Touched& touched,
+
                                                   std::pair<double, double> fractions);
 
     void save_into(SavedUnit& unit) const;
@@ -38,7 +34,7 @@ private:
         std::shared_ptr<Layer> layer;
     };
 
-    [[nodiscard]] bool sweep_half(Side side, const Halt& pause, BaseMaker& base, int& touched,
+    [[nodiscard]] bool sweep_half(Side side, const Halt& pause, BaseMaker& base,
                                   double fraction_at_end);
 
     const HalvesContext& context_;

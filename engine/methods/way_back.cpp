@@ -63,7 +63,7 @@ bool can_go_back(const Setting& setting, const Instance& instance) {
 void go_back(Run& run, Rewind& rewind, Report& report, const std::function<void()>& work) {
     WayBack unit(rewind, work);
     run.work_on(unit);
-    report.peak_scratch = std::max(report.peak_scratch, rewind.storage().store.peak_scratch());
+    report.scratch.add(rewind.storage().store.scratch_use());
 }
 
 std::vector<TermResult> count_by_going_back(Rewind& rewind, const Instance& instance,

@@ -28,9 +28,8 @@ public:
         Course course{order_, {first_layer()}, order_.taken};
         if (Refusal refusal = is_shard() ? keep_share(course) : Refusal()) return refusal;
         if (saved != nullptr) course.sources = resume(*saved);
-        int touched = max_slots;
         const std::shared_ptr<const Route> route =
-            is_shard() ? make_route(course, touched, runtime) : fit_route(course, touched, runtime);
+            is_shard() ? make_route(course, max_slots, runtime) : fit_route(course, runtime);
         if (Refusal refusal = shortfall(*route, machine)) return refusal;
         storage_.emplace(runtime, route->size());
         gauge_.turn = route->layout().turns.front();
@@ -65,8 +64,7 @@ public:
     }
 
     void add_costs(Report& report) const override {
-        if (storage_)
-            report.peak_scratch = std::max(report.peak_scratch, storage_->store.peak_scratch());
+        if (storage_) report.scratch.add(storage_->store.scratch_use());
     }
 
 private:

@@ -51,6 +51,14 @@ public:
         bytes_ = bytes_.first(kept);
     }
 
+    /// Gives back the whole pages from one byte up to another, and the rest of the last. They are
+    /// zeros if they are touched again.
+    void discard(std::size_t from, std::size_t end) {
+        const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+        from = (from + page - 1) / page * page;
+        if (from < end) ::madvise(bytes_.data() + from, end - from, MADV_DONTNEED);
+    }
+
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 
 private:

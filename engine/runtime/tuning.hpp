@@ -13,6 +13,13 @@ enum class Sharing {
     always,     ///< all that it can, at every poll, as if there were no end of idle workers
 };
 
+/// What a sweep takes to be large enough to divide.
+enum class Sizes {
+    usual,
+    /// Far smaller chunks and blocks, such as boards of 30 squares have.
+    tiny,
+};
+
 struct Tuning {
     Sharing sharing = Sharing::when_idle;
     /// A search looks for a stop and for idle workers after expanding so many nodes. That is about
@@ -24,8 +31,7 @@ struct Tuning {
     std::optional<std::int64_t> polls_until_halt{};
     /// False makes a search walk every ending afresh.
     bool remember_endings = true;
-    /// A sweep treats small chunks as it does large ones.
-    bool tile_every_chunk = false;
+    Sizes sizes = Sizes::usual;
 };
 
 }  // namespace ktour

@@ -173,7 +173,7 @@ void write_archive(const File& file, const SavedUnits& units, Arena& arena) {
     std::string head = fmt::format("{}{}\n{}\n", archive_magic, archive_format, json.dump());
     head += checksum_line(head);
     file.write_at(0, bytes_in(head));
-    arena.for_each(bins.size(), [&](std::size_t bin, Arena::Context&) {
+    arena.divide(bins.size(), [&](std::size_t bin, std::size_t) {
         write_bin(file, bins[bin], head.size() + bins[bin].offset);
     });
 }

@@ -30,7 +30,8 @@ bool make_one_loop(const Pairing& p, const Pairing& q, int ends) {
 TEST(Halves, TheJoinOfTwoBlocksMatchesItsDefinition) {
     Random random(40);
     for (const CpuPath cpu : supported_cpu_paths()) {
-        BlockJoiner joiner(cpu);
+        Runtime runtime({.threads = 3, .cpu = cpu});
+        BlockJoiner joiner(runtime, max_slots);
         for (int ends = 2; ends <= (slow_build ? 12 : 16); ends += 2) {
             BigCount expected;
             // More pairs than lanes, with counters that bring a block's sum near its limit.
@@ -51,10 +52,10 @@ TEST(Halves, TheJoinOfTwoBlocksMatchesItsDefinition) {
                             expected += big(Wide{blocks[0][p]} * blocks[1][q]) << shift;
                     }
                 }
-                std::vector<std::uint64_t> spare(pairings[ends]);
-                joiner.add(blocks[0].data(), blocks[1].data(), ends, shift, spare.data(), Halt());
+                std::vector<std::uint64_t> spare((shift + 1) * BlockJoiner::least_spare(ends));
+                joiner.add(blocks[0].data(), blocks[1].data(), ends, {7, shift}, spare);
             }
-            EXPECT_EQ(joiner.take_total(), expected) << ends;
+            EXPECT_EQ(joiner.take_accounts()[7], expected) << ends;
         }
     }
 }
@@ -87,7 +88,7 @@ TEST(Halves, AgreeWithTheSweepAndTheSearchOnRandomBoards) {
         const BigCount count = count_by(problem, Method::sweep);
         Job job{problem,
                 {.method = Method::halves, .threads = between(random, 1, 5), .rechecks = 2}};
-        job.tuning.tile_every_chunk = round % 2 == 0;
+        job.tuning.sizes = round % 2 == 0 ? Sizes::tiny : Sizes::usual;
         EXPECT_EQ(run_job(job).answer.value().count, count);
         if (count < 10'000'000) {
             EXPECT_EQ(count_by(problem, Method::search), count);
@@ -134,7 +135,7 @@ TEST(Halves, ASmallBudgetShortensTheLegsAndSpills) {
     job.options.slice_on.emplace();
     const Report report = run_job(job);
     EXPECT_EQ(report.answer.value().count, 165'575'218'320);
-    EXPECT_GT(report.peak_scratch, 0U);
+    EXPECT_GT(report.scratch.peak, 0U);
 }
 
 TEST(Halves, TheSlicesAddUpAndDoNotDependOnShardsOrBudget) {

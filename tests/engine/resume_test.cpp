@@ -27,7 +27,7 @@ void in_many_runs(Options options, std::size_t most_polls, Random& random,
         options.memory = Bytes{6} << between(random, options.shard.count > 1 ? 23 : 20, 26);
         is_finished = run(
             options, {.polls_until_halt = random.below(runs == 0 ? most_polls / 10 : most_polls),
-                      .tile_every_chunk = random.below(2) == 0});
+                      .sizes = random.below(2) == 0 ? Sizes::tiny : Sizes::usual});
     }
     EXPECT_GT(runs, 1);
 
@@ -118,8 +118,7 @@ TEST(Resume, AShorterTableGoesOnFromALongerOnesSweepAndThenFromItsOwn) {
     const auto is_finished = [&](int last, std::int64_t polls) {
         return count_table({{closed_tours(5, 60)}, {5, 5}, SideRange{60, last, 2}},
                            [](const TableEntry&) { return true; }, options,
-                           {.polls_until_halt = polls, .tile_every_chunk = true}) ==
-               Outcome::complete;
+                           {.polls_until_halt = polls, .sizes = Sizes::tiny}) == Outcome::complete;
     };
     const auto has = [&](const char* unit) {
         return contains(read_file(options.checkpoint), unit);

@@ -24,7 +24,7 @@ std::vector<ShardRecord> all_shards(Job job, int count) {
     for (int index = 1; index <= count; ++index) {
         job.options.shard = {index, count};
         job.options.threads = 1 + index % 3;
-        job.tuning.tile_every_chunk = index % 2 == 0;
+        job.tuning.sizes = index % 2 == 0 ? Sizes::tiny : Sizes::usual;
         job.options.memory = Bytes{16} << (20 + index % 4);
         records.push_back(record_of(job));
     }

@@ -22,7 +22,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
             try {
                 const Report report = run_job({problem, options});
                 EXPECT_EQ(report.answer.value().count, expected) << memory;
-                spilled += report.peak_scratch > 0 ? 1 : 0;
+                spilled += report.scratch.peak > 0 ? 1 : 0;
             } catch (const OutOfReach&) {
                 EXPECT_LT(memory, 20U << 20);
             }
@@ -34,7 +34,7 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
 
 TEST(Spill, TheBudgetThatARefusalAsksForIsEnough) {
     const Folder scratch;
-    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 12 << 20}};
+    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 8 << 20}};
     job.options.scratch = scratch.path();
     try {
         (void)run_job(job);

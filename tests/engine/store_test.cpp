@@ -5,6 +5,7 @@
 
 #include "support/problems.hpp"
 #include "support/process.hpp"
+#include "sweep/store/packing.hpp"
 #include "sweep/store/storage.hpp"
 
 namespace ktour::test {
@@ -13,24 +14,27 @@ namespace {
 const auto page = static_cast<Bytes>(::sysconf(_SC_PAGESIZE));
 
 /// A block whose one counter is so many bytes of the same value.
-void add_block(Layer& layer, std::uint32_t bytes) {
-    layer.add({Profile(0, bytes), Residue(), 8 * bytes},
-              std::vector(bytes, static_cast<std::byte>(bytes)));
+Stretch add_block(Layer& layer, std::uint32_t bytes) {
+    return layer.add({Profile(0, bytes), Residue(), 8 * bytes},
+                     std::vector(bytes, static_cast<std::byte>(bytes)));
 }
 
 /// The bytes of all counters, each of which must be as it was added.
-Bytes checked_bytes(const Layer& layer) {
+Bytes checked_bytes(const Layer& layer, Runtime& runtime) {
     Bytes total = 0;
     for (std::size_t bin = 0; bin < layer.bins(); ++bin) {
-        std::vector<std::byte> copy(layer.bytes_in(bin));
+        std::vector<std::byte> buffer(BinCopy::room_for(layer[bin]));
         std::size_t blocks = 0;
-        for (std::span<const std::byte> rest = layer.read(bin, copy.data()); !rest.empty();
-             ++blocks) {
-            const PackedBlock block = take_block(rest);
+        BinCopy(layer, bin, buffer.data(), runtime).for_each([&](PackedBlock block) {
             const Slots bytes = block.header().profile.two();
-            EXPECT_EQ(std::ranges::count(block.counters(), static_cast<std::byte>(bytes)), bytes);
-            total += bytes;
-        }
+            const auto take = [&](std::span<const std::byte> run) {
+                total += std::ranges::count(run, static_cast<std::byte>(bytes));
+                return run.size();
+            };
+            if (block.large() != nullptr) read_counters(*block.large(), 0, bytes, take);
+            if (block.large() == nullptr) take({block.counters(), bytes});
+            ++blocks;
+        });
         EXPECT_EQ(blocks, layer[bin].blocks());
     }
     return total;
@@ -38,14 +42,15 @@ Bytes checked_bytes(const Layer& layer) {
 
 TEST(Store, BlocksSurviveWritersReadersAndGrantsAllAtOnce) {
     const Folder scratch;
+    Runtime runtime({.threads = 4});
     Memory memory(100 * page);
-    Store store(memory, page, 10, scratch.path());
+    Store store(memory, {4, page, page}, scratch.path());
     Layer resting(store, evenly(5));
     for (std::uint32_t bytes = 1; bytes <= 500; ++bytes) add_block(resting, bytes);
-    resting.set_resting(true);
+    resting.set_needed(Needed::late);
     Layer layer(store, evenly(5));
     std::atomic<Bytes> added{0};
-    Arena(4).for_each(400, [&](std::size_t seed, Arena::Context&) {
+    runtime.arena.for_each(400, [&](std::size_t seed, Arena::Context&) {
         Random random(seed);
         Grant grant(&memory);
         grant.grow(random.below(20 * page), "a test");
@@ -53,29 +58,52 @@ TEST(Store, BlocksSurviveWritersReadersAndGrantsAllAtOnce) {
         add_block(layer, bytes);
         added += bytes;
         if (seed % 20 == 0) {
-            EXPECT_EQ(checked_bytes(resting), 500U * 501 / 2);
+            EXPECT_EQ(checked_bytes(resting, runtime), 500U * 501 / 2);
         }
         Layer passing(store, evenly(1));
         add_block(passing, bytes);
     });
-    EXPECT_EQ(checked_bytes(layer), added);
-    EXPECT_GT(store.peak_scratch(), added - memory.budget());
+    EXPECT_EQ(checked_bytes(layer, runtime), added);
+    EXPECT_GT(store.scratch_use().peak, added - memory.budget());
 }
 
 TEST(Store, ADamagedScratchFileIsAnError) {
     const Folder scratch;
-    Memory memory(page);
-    Store store(memory, page, 1, scratch.path());
+    Runtime runtime({.threads = 4});
+    Memory memory(3 * page);
+    Store store(memory, {1, page, page}, scratch.path());
     Layer layer(store, {});
     add_block(layer, 20'000);
-    EXPECT_EQ(checked_bytes(layer), 20'000U);
+    EXPECT_EQ(checked_bytes(layer, runtime), 20'000U);
     // The file has no name, but this process has it open.
     for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
         std::error_code ignored;
         if (std::filesystem::read_symlink(entry, ignored).parent_path() != scratch.path()) continue;
         std::fstream(entry.path(), std::ios::in | std::ios::out).seekp(700).put('x');
     }
-    EXPECT_THROW((void)checked_bytes(layer), Error);
+    EXPECT_THROW((void)checked_bytes(layer, runtime), Error);
+}
+
+TEST(Store, RetractedBlocksAreNoPartOfWhatIsSaved) {
+    Runtime runtime({.threads = 1});
+    Storage storage(runtime, {});
+    Layer layer(storage.store, evenly(3));
+    std::vector<Stretch> odd;
+    for (std::uint32_t bytes = 1; bytes <= 600; ++bytes) {
+        const Stretch stretch = add_block(layer, bytes);
+        if (bytes % 2 == 1) odd.push_back(stretch);
+    }
+    layer.retract(odd);
+    Bytes found = 0;
+    for (std::size_t bin = 0; bin < layer.bins(); ++bin) {
+        walk_bin(layer, {bin}, Halt(), [&](const BlockHeader& header) {
+            EXPECT_EQ(header.bytes() % 2, 0U);
+            found += sizeof header + header.bytes();
+            return nullptr;
+        });
+    }
+    EXPECT_EQ(found, 300 * (sizeof(BlockHeader) + 301));
+    EXPECT_EQ(layer.bytes(), found);
 }
 
 TEST(Store, BuffersInUseKeepToTheirShareUnlessOneIsAlone) {
@@ -85,15 +113,16 @@ TEST(Store, BuffersInUseKeepToTheirShareUnlessOneIsAlone) {
         const Bytes room = runtime.memory.room();
         Workspace workspace(runtime);
         std::vector<Bytes> needs(between(random, 1, 60));
-        for (Bytes& need : needs) need = 1 + random.below(room >> random.below(8));
+        for (Bytes& need : needs) need = aligned(1 + random.below((room - 64) >> random.below(8)));
         std::atomic<Bytes> in_use{0};
         std::vector<int> times(needs.size());
         EXPECT_TRUE(workspace.work_through(
-            needs, runtime.arena.threads(), [&](std::size_t item, std::size_t, std::byte* buffer) {
+            needs, runtime.arena.threads(),
+            [&](std::size_t item, std::size_t, std::span<std::byte> buffer) {
                 const Bytes all = in_use += needs[item];
                 EXPECT_TRUE(all == needs[item] || static_cast<double>(all) <=
                                                       Workspace::share * static_cast<double>(room));
-                std::memset(buffer, 1, needs[item]);
+                std::memset(buffer.data(), 1, needs[item]);
                 in_use -= needs[item];
                 return ++times[item] == 1;
             }));

@@ -113,7 +113,7 @@ Problem by_start(Problem problem) {
 
 BigCount count_by(const Problem& problem, Method method, int threads) {
     Job job{problem, {.method = method, .threads = threads}};
-    job.tuning.tile_every_chunk = threads % 2 == 0;
+    job.tuning.sizes = threads % 2 == 0 ? Sizes::tiny : Sizes::usual;
     return run_job(job).answer.value().count;
 }
 

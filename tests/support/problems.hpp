@@ -42,7 +42,7 @@ struct Job {
 
 [[nodiscard]] Report run_job(const Job& job);
 [[nodiscard]] Problem by_start(Problem problem);
-/// On an even number of threads the sweep tiles every chunk.
+/// On an even number of threads the sweep divides even small chunks and blocks.
 [[nodiscard]] BigCount count_by(const Problem& problem, Method method, int threads = 2);
 
 using Tours = std::vector<std::vector<Square>>;

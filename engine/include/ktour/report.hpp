@@ -98,6 +98,20 @@ struct Status {
     double tries_per_second = 0;
 };
 
+/// What a sweep did with its scratch files.
+struct ScratchUse {
+    Bytes peak = 0;
+    Bytes written = 0;
+    Bytes read = 0;
+    std::uint64_t transfers = 0;
+
+    /// For another file, which was not in use at the same time.
+    void add(const ScratchUse& other) {
+        *this = {peak > other.peak ? peak : other.peak, written + other.written, read + other.read,
+                 transfers + other.transfers};
+    }
+};
+
 struct Report {
     Outcome outcome = Outcome::stopped;
     /// Only for a whole count that is complete.
@@ -126,7 +140,7 @@ struct Report {
     std::vector<WorkerLoad> loads{};
     /// The longest chain of work in which each piece had to wait for the one before.
     Seconds longest_chain{0};
-    Bytes peak_scratch = 0;
+    ScratchUse scratch{};
 };
 
 /// How many slices of its finished terms were rechecked.

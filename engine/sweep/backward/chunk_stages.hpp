@@ -2,8 +2,7 @@
 // through. The sweep itself keeps only the stages in hand.
 #pragma once
 
-#include "sweep/pass/chunk_edits.hpp"
-#include "sweep/pass/chunk_tables.hpp"
+#include "sweep/pass/chunk_stepper.hpp"
 #include "sweep/pass/crossing.hpp"
 #include "sweep/route/route.hpp"
 
@@ -15,31 +14,24 @@ public:
     [[nodiscard]] static Bytes room_for(const Layer& layer, std::size_t bin, const LiveLeg& leg);
     /// What its own tables take, and as many again for going back.
     [[nodiscard]] static Bytes table_bytes(const LiveLeg& leg) {
-        return 3 * ktour::table_bytes(leg);
+        return 6 * ktour::table_bytes(leg);
     }
 
     /// There must be some blocks, which are of `layer`. Throws Halted.
     void make(const LiveLeg& leg, const Layer& layer, const ChunkBlocks& packed,
-              std::byte* workspace, const Halt& halt);
+              std::byte* workspace, Runtime& runtime);
 
-    [[nodiscard]] const ChunkEnds& ends() const { return *ends_; }
-    [[nodiscard]] CounterFormat format() const { return format_; }
-    /// The states that have a block at a stage.
-    [[nodiscard]] const std::vector<std::uint32_t>& present(std::size_t stage) const {
-        return stages_[stage].present();
-    }
+    [[nodiscard]] const ChunkEnds& ends() const { return stepper_->ends(); }
+    [[nodiscard]] CounterFormat format() const { return stepper_->format(); }
+    [[nodiscard]] const HeldStage& operator[](std::size_t stage) const { return stages_[stage]; }
     /// Null if the state has no block.
-    [[nodiscard]] const std::byte* block(std::size_t stage, std::uint32_t state);
-    [[nodiscard]] BigCount counter(std::size_t stage, std::uint32_t state, std::uint64_t rank);
+    [[nodiscard]] const std::byte* block(std::size_t stage, std::uint32_t state) const;
+    [[nodiscard]] BigCount counter(std::size_t stage, std::uint32_t state,
+                                   std::uint64_t rank) const;
 
 private:
-    template <class Edits>
-    void fill(const Edits& edits, const LiveLeg& leg, const ChunkBlocks& packed, const Halt& halt);
-
-    std::optional<ChunkEnds> ends_;
-    CounterFormat format_{};
-    std::array<StageBlocks, most_steps + 1> stages_;
-    std::array<std::byte*, most_steps + 2> starts_{};
+    HeldStages stages_;
+    std::optional<ChunkStepper> stepper_;
 };
 
 /// A profile at the end of a leg that arrives in the next layer as a given one.

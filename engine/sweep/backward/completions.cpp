@@ -1,8 +1,9 @@
 #include "sweep/backward/completions.hpp"
 
 #include <bit>
+#include <numeric>
 
-#include "sweep/kernel/sparse_block.hpp"
+#include "sweep/store/packing.hpp"
 
 namespace ktour {
 namespace {
@@ -65,25 +66,35 @@ private:
     std::vector<Sum> sums_;
 };
 
+/// In counters: the completions at two stages, and spare blocks for the workers.
+std::uint64_t room_to_go_back(const ChunkLoad& load) {
+    return 2 * load.peak + std::max(load.peak / 2, pairings[load.most_ends]) + aligned(1);
+}
+
 }  // namespace
 
 // A state's completions are a sum of one counter for each transition out of it.
-LegBack::LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits)
-    : live(leg), wanted(std::move(wanted_exits)), origins(*leg.reached) {
+LegBack::LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits, Runtime& of_run)
+    : live(leg),
+      wanted(std::move(wanted_exits)),
+      origins(*leg.reached),
+      runtime(of_run),
+      sums(of_run.arena.threads()),
+      departures_(leg.rows.size() - 1) {
     const std::vector<Stage>& stages = leg.reached->table.stages;
-    int most_ends = 0;
-    for (const Stage& stage : stages) {
-        for (const int ends : stage.ends) most_ends = std::max(most_ends, ends);
-    }
-    const ProfileSet& set = *leg.reached->from;
-    most_ends += set.rows.empty() ? 0 : set.ends_of_group(set.rows.size() - 1);
-    largest_block_ = pairings[std::min(most_ends - most_ends % 2, max_slots)];
-
     std::vector<std::uint64_t> growth(stages.back().states.size(), 1);
     for (std::size_t s = stages.size() - 1; s > 0; --s) {
+        auto& [first, all] = departures_[s - 1];
+        first.resize(stages[s - 1].states.size() + 1);
+        all.resize(stages[s].transitions.size());
+        for (const Transition& edge : stages[s].transitions) ++first[edge.from];
+        std::partial_sum(first.begin(), first.end(), first.begin());
         std::vector<std::uint64_t> before(stages[s - 1].states.size());
-        for (std::size_t state = 0; state < growth.size(); ++state) {
-            for (const Transition& edge : stages[s].into(state)) before[edge.from] += growth[state];
+        for (std::uint32_t state = 0; state < growth.size(); ++state) {
+            for (const Transition& edge : stages[s].into(state)) {
+                before[edge.from] += growth[state];
+                all[--first[edge.from]] = {state, &edge};
+            }
         }
         growth = std::move(before);
         for (const std::uint64_t factor : growth)
@@ -91,13 +102,11 @@ LegBack::LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits
     }
 }
 
-// Beside the stages there are the completions at two of them, and two spare blocks.
 Bytes LegBack::room_for(const Layer& before, const Layer& after, std::size_t bin) const {
     if (before[bin].bytes() == 0 || after[bin].bytes() == 0) return 0;
-    const std::uint64_t peak = before.sorting().loads[bin].peak;
     return BinIndex::room_for(before[bin]) + BinIndex::room_for(after[bin]) +
            ChunkStages::room_for(before, bin, live) +
-           aligned(2 * (peak + std::min(peak, largest_block_)) *
+           aligned(room_to_go_back(before.sorting().loads[bin]) *
                    format_for(after[bin].bits()).bytes());
 }
 
@@ -105,83 +114,123 @@ template <class Edits>
 class CompletionsWorker::ChunkBack {
 public:
     using Word = typename Edits::Limb;
+    using Block = HeldStage::Block;
 
-    ChunkBack(CompletionsWorker& worker, const LegBack& leg, const Edits& edits,
-              CounterFormat format, std::uint64_t peak, std::byte* workspace)
-        : worker_(worker),
+    ChunkBack(CompletionsWorker& worker, LegBack& leg, const Edits& edits, CounterFormat format,
+              std::uint64_t peak, std::span<std::byte> workspace)
+        : beginnings_(worker.stages_),
+          held_(worker.held_),
           leg_(leg),
           edits_(edits),
           format_(format),
           stages_(leg.live.reached->table.stages),
           chunk_(worker.stages_.ends()),
-          product_(worker.stages_.format(), format) {
-        words_[0] = reinterpret_cast<Word*>(workspace);
-        words_[1] = words_[0] + peak * edits.limbs();
-        spare_ = words_[1] + peak * edits.limbs();
-        second_spare_ = spare_ + std::min(peak, leg.largest_block()) * edits.limbs();
-    }
+          starts_{workspace.data(), workspace.data() + peak * format.bytes()},
+          loop_{leg.runtime, format, workspace.subspan(2 * peak * format.bytes()),
+                [this](const Block& block) { return edits_.words(block.ends) * sizeof(Word); }} {}
 
-    void run(std::span<const PackedBlock> completions, const Halt& halt) {
-        const std::size_t last = stages_.size() - 1;
-        blocks(last).reset(stages_[last].states.size());
-        for (const PackedBlock packed : completions) {
-            const BlockHeader header = packed.header();
-            const std::uint32_t state = leg_.origins.state_of(header.profile);
-            if (worker_.stages_.block(last, state) == nullptr) continue;
-            blocks(last).add(state, edits_.words(header.profile.ends()));
-            unpack_block(Write::assign, block(last, state), header, packed.counters().data(),
-                         format_);
+    void run(std::span<const PackedBlock> completions) {
+        unpack(completions);
+        for (std::size_t stage = stages_.size() - 1; stage-- > 0;) {
+            list(stage);
+            loop_.run(held(stage).blocks(), [&](std::span<Block> blocks, std::byte* spare) {
+                step_back(stage, blocks, words_at(spare));
+                if (stage == 0) finish(blocks, words_at(spare));
+            });
         }
-        for (std::size_t stage = last; stage > 0; --stage) step_back(stage, halt);
-        ProductSum all(worker_.stages_.format(), format_);
-        for (const std::uint32_t state : blocks(0).present()) {
-            const int ends = chunk_.of(stages_[0], state);
-            product_.set(worker_.stages_.block(0, state), block(0, state), pairings[ends]);
-            all.add(product_);
-            if (leg_.earlier_layer != nullptr)
-                deliver(chunk_.chunk() | stages_[0].states[state], block(0, state));
-        }
-        worker_.sums_.all += all.value();
     }
 
 private:
-    StageBlocks& blocks(std::size_t stage) { return worker_.blocks_[stage % 2]; }
-    Word* block(std::size_t stage, std::uint32_t state) {
-        return words_[stage % 2] + blocks(stage)[state].offset;
+    static Word* words_at(std::byte* start) { return reinterpret_cast<Word*>(start); }
+    HeldStage& held(std::size_t stage) { return held_[stage % 2]; }
+    LegSums& own_sums() { return leg_.sums[leg_.runtime.arena.worker()]; }
+
+    void begin_stage(std::size_t stage) {
+        held(stage).reset(stages_[stage].states.size());
+        next_ = starts_[stage % 2];
+    }
+    Block& add(std::size_t stage, std::uint32_t state, int ends) {
+        Block& block = held(stage).add(state, ends);
+        block.words = std::exchange(next_, next_ + edits_.words(ends) * sizeof(Word));
+        return block;
     }
 
-    void step_back(std::size_t s, const Halt& halt) {
-        const std::vector<bool>& wanted = leg_.wanted[s - 1];
-        std::vector<ProductSum> sums(wanted.size(), ProductSum(worker_.stages_.format(), format_));
+    void unpack(std::span<const PackedBlock> completions) {
+        const std::size_t last = stages_.size() - 1;
+        begin_stage(last);
+        for (std::uint32_t number = 0; number < completions.size(); ++number) {
+            const Profile profile = completions[number].header().profile;
+            const std::uint32_t state = leg_.origins.state_of(profile);
+            if (beginnings_.block(last, state) != nullptr)
+                add(last, state, profile.ends()).packed = number;
+        }
+        BlockLoop{leg_.runtime, format_}.for_each(
+            held(last).blocks(), [&](Block& block, std::byte*) {
+                unpack_block(Write::assign, words_at(block.words), completions[block.packed],
+                             format_, edits_.divider());
+            });
+    }
+
+    /// Visits each transition from a state to a block of the next stage's completions.
+    template <class Visit>
+    void for_each_output(std::size_t stage, std::uint32_t state, const Visit& visit) {
+        for (const auto [to, edge] : leg_.out_of(stage, state)) {
+            const Block* const after = held(stage + 1).find(to);
+            if (after != nullptr && !(edge->edit == Edit::join &&
+                                      chunk_.closes_early(stage + 1, stages_[stage + 1], to)))
+                visit(*edge, *after);
+        }
+    }
+
+    void list(std::size_t stage) {
+        begin_stage(stage);
+        for (const Block& begun : beginnings_[stage].blocks()) {
+            bool goes_on = false;
+            for_each_output(stage, begun.state, [&](const auto&, const auto&) { goes_on = true; });
+            if (goes_on) add(stage, begun.state, begun.ends);
+        }
+    }
+
+    void step_back(std::size_t stage, std::span<Block> blocks, Word* spare) {
+        const std::vector<bool>& wanted = leg_.wanted[stage];
         const auto is_wanted = [&](std::uint8_t exit) { return exit != no_exit && wanted[exit]; };
-        blocks(s - 1).reset(stages_[s - 1].states.size());
-        for (const std::uint32_t state : blocks(s).present()) {
-            halt.check();
-            const bool closes_early = chunk_.closes_early(s, stages_[s], state);
-            const int ends = chunk_.of(stages_[s], state);
-            for (const Transition& edge : stages_[s].into(state)) {
-                const std::byte* const beginnings = worker_.stages_.block(s - 1, edge.from);
-                if (beginnings == nullptr || (closes_early && edge.edit == Edit::join)) continue;
-                const int ends_before = chunk_.of(stages_[s - 1], edge.from);
-                const Write write = blocks(s - 1)[edge.from].offset == StageBlocks::absent
-                                        ? Write::assign
-                                        : Write::add;
-                if (write == Write::assign) blocks(s - 1).add(edge.from, edits_.words(ends_before));
-                Word* const out = block(s - 1, edge.from);
+        ProductSum product(beginnings_.format(), format_);
+        std::vector<ProductSum> sums(wanted.size(), product);
+        for (const Block& block : blocks) {
+            Word* const out = words_at(block.words);
+            Write write = Write::assign;
+            for_each_output(stage, block.state, [&](const Transition& edge, const Block& after) {
                 const bool counts = std::ranges::any_of(edge.exits, is_wanted);
-                Word* const own = counts && write == Write::add ? spare_ : out;
-                undo(edge, own == out ? write : Write::assign, own, block(s, state), ends);
-                if (!counts) continue;
-                product_.set(beginnings, own, pairings[ends_before]);
+                Word* const own = counts && write == Write::add ? spare : out;
+                undo(edge, own == out ? write : Write::assign, own, words_at(after.words),
+                     after.ends);
+                write = Write::add;
+                if (!counts) return;
+                product.set(beginnings_.block(stage, block.state), own, pairings[block.ends]);
                 for (const std::uint8_t exit : edge.exits) {
-                    if (is_wanted(exit)) sums[exit].add(product_);
+                    if (is_wanted(exit)) sums[exit].add(product);
                 }
-                if (own != out) edits_.keep(Write::add, out, own, ends_before);
-            }
+                if (own != out) edits_.keep(Write::add, out, own, block.ends);
+            });
         }
         for (std::size_t exit = 0; exit < wanted.size(); ++exit) {
-            if (wanted[exit]) worker_.sums_.through[{s - 1, exit}] += sums[exit].value();
+            if (wanted[exit]) own_sums().through[{stage, exit}] += sums[exit].value();
         }
+    }
+
+    /// For blocks of the first stage.
+    void finish(std::span<Block> blocks, Word* spare) {
+        ProductSum product(beginnings_.format(), format_);
+        ProductSum all = product;
+        for (const Block& block : blocks) {
+            product.set(beginnings_.block(0, block.state), words_at(block.words),
+                        pairings[block.ends]);
+            all.add(product);
+            if (leg_.earlier_layer != nullptr)
+                deliver(chunk_.chunk() | stages_[0].states[block.state], words_at(block.words),
+                        spare);
+        }
+        own_sums().all += all.value();
     }
 
     /// The transpose of `apply_edit`.
@@ -199,49 +248,47 @@ private:
         }
     }
 
-    void deliver(Profile profile, Word* words) {
-        Word* spare = spare_;
+    void deliver(Profile profile, Word* words, Word* spare) {
         for (const std::optional<Origin>& origin : leg_.earlier_origins->of(profile)) {
             if (!origin) continue;
             if (origin->mirrored && profile.ends() > 2)
                 edits_.renumber(words, spare, profile.ends(), *origin->mirrored);
-            BlockHeader header{origin->profile, Residue()};
-            const auto counters = pack_block(header, words, second_spare_, format_);
-            if (header.bits > 0) leg_.earlier_layer->add(header, counters);
+            add_block(*leg_.earlier_layer, {origin->profile, Residue()}, words, spare, format_,
+                      edits_.divider());
         }
     }
 
-    CompletionsWorker& worker_;
-    const LegBack& leg_;
+    const ChunkStages& beginnings_;
+    std::array<HeldStage, 2>& held_;
+    LegBack& leg_;
     const Edits& edits_;
     CounterFormat format_;
     const std::vector<Stage>& stages_;
     const ChunkEnds& chunk_;
-    ProductSum product_;
-    std::array<Word*, 2> words_{};
-    Word* spare_ = nullptr;
-    Word* second_spare_ = nullptr;
+    /// Where the even and the odd stages lie, and the next block of the one being listed.
+    const std::array<std::byte*, 2> starts_;
+    std::byte* next_ = nullptr;
+    const BlockLoop loop_;
 };
 
-void CompletionsWorker::run(const LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
-                            std::byte* workspace, const Halt& halt) {
-    workspace = beginnings_.make(before, bin, *leg.live.reached->from, workspace);
-    workspace = completions_.make(after, bin, *leg.live.reached->from, workspace);
-    after.clear(bin);
+void CompletionsWorker::run(LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
+                            std::span<std::byte> workspace) {
+    workspace = beginnings_.make(before, bin, *leg.live.reached->from, workspace, leg.runtime);
+    workspace = completions_.make(after, bin, *leg.live.reached->from, workspace, leg.runtime);
     for (std::uint32_t chunk = beginnings_.first_chunk(); chunk < beginnings_.end_chunk();
          ++chunk) {
         const ChunkBlocks completions = completions_[chunk];
         if (completions.blocks.empty() || beginnings_[chunk].blocks.empty()) continue;
-        const std::uint64_t peak = leg.live.loads[chunk].peak;
+        const ChunkLoad& load = leg.live.loads[chunk];
         const CounterFormat format = leg.format_for(completions.bits());
-        const Bytes own =
-            aligned(2 * (peak + std::min(peak, leg.largest_block())) * format.bytes());
-        stages_.make(leg.live, before, beginnings_[chunk], workspace + own, halt);
-        with_edits(format, [&]<class Edits>(const Edits& edits) {
-            ChunkBack<Edits>(*this, leg, edits, format, peak, workspace)
-                .run(completions.blocks, halt);
+        const Bytes own = aligned(room_to_go_back(load) * format.bytes());
+        stages_.make(leg.live, before, beginnings_[chunk], workspace.data() + own, leg.runtime);
+        with_edits(format, Divider(leg.runtime), [&]<class Edits>(const Edits& edits) {
+            ChunkBack<Edits>(*this, leg, edits, format, load.peak, workspace.first(own))
+                .run(completions.blocks);
         });
     }
+    after.clear(bin);
 }
 
 }  // namespace ktour

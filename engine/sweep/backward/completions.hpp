@@ -8,11 +8,24 @@
 
 namespace ktour {
 
+struct LegSums {
+    /// Beginnings times completions over the layer before the leg, which is all the cycles.
+    BigCount all;
+    /// By step and exit.
+    std::map<std::pair<std::size_t, std::size_t>, BigCount> through;
+};
+
 /// What all workers share for one leg.
 class LegBack {
 public:
+    /// A transition, seen from the state that it leaves.
+    struct Departure {
+        std::uint32_t to;
+        const Transition* edge;
+    };
+
     /// `wanted_exits` says, for each exit of each step, whether its cycles are to be counted.
-    LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits);
+    LegBack(const LiveLeg& leg, std::vector<std::vector<bool>> wanted_exits, Runtime& of_run);
 
     /// The completions before this leg go into `layer`, as those after the leg before.
     void deliver_to(const ReachedLeg& earlier, Layer& layer) {
@@ -23,35 +36,36 @@ public:
     [[nodiscard]] CounterFormat format_for(std::uint64_t bits) const {
         return CounterFormat::choose(bits, growth_bits_);
     }
-    /// In counters.
-    [[nodiscard]] std::uint64_t largest_block() const { return largest_block_; }
     [[nodiscard]] Bytes room_for(const Layer& before, const Layer& after, std::size_t bin) const;
+    [[nodiscard]] std::span<const Departure> out_of(std::size_t stage, std::uint32_t state) const {
+        const auto& [first, all] = departures_[stage];
+        return {all.data() + first[state], all.data() + first[state + 1]};
+    }
 
     const LiveLeg& live;
     const std::vector<std::vector<bool>> wanted;
     const Origins origins;
     std::optional<Origins> earlier_origins;
     Layer* earlier_layer = nullptr;
+    Runtime& runtime;
+    /// One for each worker.
+    std::vector<LegSums> sums;
 
 private:
-    int growth_bits_ = 0;
-    std::uint64_t largest_block_ = 0;
-};
+    struct Departures {
+        std::vector<std::uint32_t> first;
+        std::vector<Departure> all;
+    };
 
-struct LegSums {
-    /// Beginnings times completions over the layer before the leg, which is all the cycles.
-    BigCount all;
-    /// By step and exit.
-    std::map<std::pair<std::size_t, std::size_t>, BigCount> through;
+    int growth_bits_ = 0;
+    std::vector<Departures> departures_;
 };
 
 class CompletionsWorker {
 public:
     /// `before` has the beginnings and `after` the completions, and is emptied. Throws Halted.
-    void run(const LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
-             std::byte* workspace, const Halt& halt);
-
-    [[nodiscard]] LegSums take_sums() { return std::exchange(sums_, {}); }
+    void run(LegBack& leg, const Layer& before, Layer& after, std::size_t bin,
+             std::span<std::byte> workspace);
 
 private:
     template <class Edits>
@@ -60,8 +74,7 @@ private:
     BinIndex beginnings_;
     BinIndex completions_;
     ChunkStages stages_;
-    std::array<StageBlocks, 2> blocks_;
-    LegSums sums_;
+    std::array<HeldStage, 2> held_;
 };
 
 }  // namespace ktour

@@ -36,7 +36,7 @@ public:
         const Origins origins(*rewind_.route().legs()[leg]->reached);
         ProfileIndex finished;
         for (std::size_t bin = 0; bin < last.bins(); ++bin) {
-            walk_bin(last, bin, Halt(), [&](const BlockHeader& header) {
+            walk_bin(last, {bin}, Halt(), [&](const BlockHeader& header) {
                 finished.add(header.profile);
                 return nullptr;
             });
@@ -51,26 +51,26 @@ public:
     void cross(std::size_t leg, Layer& before, bool is_last) {
         const LiveLeg& live = *rewind_.route().legs()[leg];
         std::unique_ptr<Layer> earlier = is_last ? nullptr : layer_for(leg - 1);
-        LegBack back(live, wanted_exits(leg));
+        LegBack back(live, wanted_exits(leg), storage_.runtime);
         if (earlier) back.deliver_to(*rewind_.route().legs()[leg - 1]->reached, *earlier);
         workers_.insist_on(ChunkStages::table_bytes(live));
         std::vector<Bytes> needs(before.bins());
         for (std::size_t bin = 0; bin < needs.size(); ++bin)
             needs[bin] = back.room_for(before, *after_, bin);
         storage_.workspace.work_through(
-            needs, workers_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
-                workers_[seat].run(back, before, *after_, bin, buffer, storage_.runtime.halt);
+            needs, workers_.size(),
+            [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
+                workers_[seat].run(back, before, *after_, bin, buffer);
                 return true;
             });
-        collect(leg);
+        collect(leg, back);
         after_ = std::move(earlier);
     }
 
 private:
     /// The completions after a leg, in the same bins as the layer before it.
     [[nodiscard]] std::unique_ptr<Layer> layer_for(std::size_t leg) const {
-        return std::make_unique<Layer>(
-            storage_.store, by_chunks(*rewind_.route().legs()[leg], storage_.paging.bins));
+        return std::make_unique<Layer>(storage_.store, storage_.sorting_for(rewind_.route(), leg));
     }
 
     [[nodiscard]] std::vector<std::vector<bool>> wanted_exits(std::size_t leg) const {
@@ -84,10 +84,9 @@ private:
         return wanted;
     }
 
-    void collect(std::size_t leg) {
+    void collect(std::size_t leg, const LegBack& back) {
         BigCount all;
-        for (std::size_t seat = 0; seat < workers_.size(); ++seat) {
-            const LegSums sums = workers_[seat].take_sums();
+        for (const LegSums& sums : back.sums) {
             all += sums.all;
             for (const auto& [exit, count] : sums.through)
                 counts_[rewind_.edge_of(leg, exit.first, exit.second)] += count;

@@ -45,8 +45,8 @@ Rewind::Rewind(const Instance& instance, Runtime& runtime)
     if (refusal_) return;
     RouteSize size = route_->size();
     // A chunk is held at every stage, and as much again for the way back.
-    size.largest_chunk *= 2;
-    size.tables *= 4;
+    size.least_chunk = size.largest_chunk *= 3;
+    size.tables *= 7;
     refusal_ = shortfall(needs_of(size, machine), machine);
     if (refusal_) return;
     // The largest layer's forecast errs on the high side, and most layers are smaller still.
@@ -106,7 +106,7 @@ Rewind::KeptLayers Rewind::sweep_keeping(Pass& pass, std::size_t first, std::siz
     for (std::size_t leg = first; leg < last; ++leg) {
         if ((leg - first) % stride == 0) {
             kept.push_back({leg, pass.cross_keeping()});
-            kept.back().layer->set_resting(true);
+            kept.back().layer->set_needed(Needed::late);
         } else {
             pass.advance(Halt(), leg + 1);
         }
@@ -129,7 +129,7 @@ void Rewind::go_back(KeptLayers& kept, std::size_t last,
         Pass pass(route_, first, std::move(layer), *storage_);
         std::ranges::move(sweep_keeping(pass, first, last - 1), std::back_inserter(kept));
         kept.push_back({last - 1, pass.layer()});
-        kept.back().layer->set_resting(true);
+        kept.back().layer->set_needed(Needed::late);
     }
 }
 

@@ -91,7 +91,8 @@ public:
         }
         workers_.insist_on(ChunkStages::table_bytes(live));
         rewind_.storage().workspace.work_through(
-            needs, workers_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
+            needs, workers_.size(),
+            [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
                 visit_bin(leg, before, bin, visits[bin], workers_[seat], buffer);
                 return true;
             });
@@ -122,18 +123,18 @@ private:
     };
 
     void visit_bin(std::size_t leg, const Layer& layer, std::size_t bin, std::vector<Visit>& visits,
-                   Worker& worker, std::byte* buffer) {
+                   Worker& worker, std::span<std::byte> buffer) {
         const LiveLeg& live = *rewind_.route().legs()[leg];
-        const Halt& halt = rewind_.storage().runtime.halt;
-        buffer = worker.index.make(layer, bin, *live.reached->from, buffer);
+        Runtime& runtime = rewind_.storage().runtime;
+        buffer = worker.index.make(layer, bin, *live.reached->from, buffer, runtime);
         std::ranges::sort(visits, {}, [](const Visit& visit) { return visit.origin.chunk; });
         std::optional<std::uint32_t> made;
         for (const Visit& visit : visits) {
-            halt.check();
+            runtime.halt.check();
             const ChunkBlocks packed = worker.index[visit.origin.chunk];
             if (packed.blocks.empty()) continue;
             if (std::exchange(made, packed.chunk) != packed.chunk)
-                worker.stages.make(live, layer, packed, buffer, halt);
+                worker.stages.make(live, layer, packed, buffer.data(), runtime);
             try_origin(leg, visit, worker.stages);
         }
     }

@@ -3,49 +3,40 @@
 //
 // Where p pairs the top end with end j, that fragment joins those two ends in q, and the same
 // question remains for the other ends. So a block of k ends takes k - 1 joins of its partner and
-// then as many joins of k - 2 ends: about k * k / 4 additions for each counter.
-//
-// All pairs of blocks with equally many ends do the same additions. They are therefore gathered,
-// eight at a time, into the lanes of vectors, and each look-up in a table serves all eight.
+// then as many joins of k - 2 ends: about k * k / 4 additions for each counter. Those k - 1 are
+// independent, and idle workers take some of them.
 #pragma once
 
-#include <array>
-#include <memory>
-
-#include "ktour/ktour.hpp"
-#include "runtime/big_count.hpp"
-#include "runtime/halt.hpp"
+#include "sweep/halves/lane_join.hpp"
+#include "sweep/kernel/divider.hpp"
 
 namespace ktour {
 
-/// One worker's own.
+/// The workers of one arena may all use it at once.
 class BlockJoiner {
 public:
-    /// Larger blocks are first brought down to this size, one at a time.
-    static constexpr int most_ends_in_lanes = 14;
+    using Word = std::uint64_t;
 
-    explicit BlockJoiner(CpuPath cpu);
-    BlockJoiner(BlockJoiner&&) noexcept;
-    ~BlockJoiner();
+    /// For blocks of up to so many ends. Throws OutOfReach.
+    BlockJoiner(Runtime& runtime, int most_ends);
 
-    /// What one takes, at the most, for blocks of up to so many ends.
-    [[nodiscard]] static Bytes bytes_for(int ends);
+    /// The least spare words for blocks of so many ends. With more, more workers can help.
+    [[nodiscard]] static std::size_t least_spare(int ends);
 
-    /// Adds the join, times 2 to the power `shift`. The counters of each block must sum to less
-    /// than 2^64. `spare` is as large as a block. Throws Halted, with a part of it added.
-    void add(const std::uint64_t* a, const std::uint64_t* b, int ends, unsigned shift,
-             std::uint64_t* spare, const Halt& halt);
+    /// Adds the join to an account. The counters of each block must sum to less than 2^64. Throws
+    /// Halted, with a part of it added.
+    void add(const Word* a, const Word* b, int ends, Posting posting, std::span<Word> spare);
 
-    /// The sum of all that was added since it was last taken.
-    [[nodiscard]] BigCount take_total();
+    /// What was added since they were last taken. Nobody may be adding.
+    [[nodiscard]] Accounts take_accounts();
 
 private:
-    struct Batch;
-    void flush(int ends);
-
-    CpuPath cpu_;
-    std::array<std::unique_ptr<Batch>, most_ends_in_lanes / 2 + 1> batches_;
-    BigCount total_;
+    Runtime& runtime_;
+    Divider divider_;
+    Grant grant_;
+    /// Larger blocks are first brought down to this size.
+    int ends_in_lanes_;
+    std::vector<LaneJoiner> workers_;
 };
 
 }  // namespace ktour

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sweep/halves/block_join.hpp"
+#include "sweep/halves/meeting.hpp"
 #include "sweep/kernel/pairings.hpp"
 #include "sweep/store/workspace.hpp"
 
@@ -29,11 +29,9 @@ RouteSize size_of_halves(const Cut& cut, const Machine& machine) {
 
 Refusal shortfall(const Cut& cut, const Machine& machine) {
     if (is_beyond_any_machine(cut.peak())) return shortfall(cut.peak(), machine);
-    // The join holds four blocks in whole words, beside two stored ones.
-    constexpr double bytes_per_counter = 4 * sizeof(std::uint64_t) + 2 * usual_counter_bytes;
-    const double join = bytes_per_counter * static_cast<double>(pairings[cut.most_ends()]) +
-                        static_cast<double>(BlockJoiner::bytes_for(cut.most_ends()));
-    const double least = needs_of({.largest_chunk = join}, machine).least_memory;
+    // A step needs two blocks too, of words that are seldom longer.
+    const auto join = static_cast<double>(Meeting::least_room(std::max(2, cut.most_ends())));
+    const double least = needs_of({.least_chunk = join}, machine).least_memory;
     const auto memory = static_cast<double>(machine.memory);
     if (least > memory) {
         return fmt::format("the halves need at least {} of memory, and the budget is {}",

@@ -5,7 +5,6 @@
 // memory. What is joined leaves both layers, so the rest can be saved and joined later.
 #pragma once
 
-#include "sweep/halves/block_join.hpp"
 #include "sweep/halves/cut.hpp"
 #include "sweep/pass/pass.hpp"
 
@@ -13,17 +12,18 @@ namespace ktour {
 
 class Join {
 public:
-    Join(const Cut& cut, Storage& storage, Stopping stopping);
+    /// For layers of about so many bytes.
+    Join(const Cut& cut, Storage& storage, double layer_bytes);
     Join(const Join&) = delete;
     Join& operator=(const Join&) = delete;
-    ~Join();
 
     /// For a half's last layer.
     [[nodiscard]] Sorting sorting(Side side) const;
 
     /// Empties the layers into `sum`, and says whether all is done. A pause lets the bins in hand
     /// finish first. Any thread may call `on_bin`, with the bytes that have left. Throws Halted,
-    /// and Error for a block whose counters disagree with its residue.
+    /// which leaves the bins in hand as they were, and Error for a block whose counters disagree
+    /// with its residue.
     bool advance(Layer& upper, Layer& lower, BigCount& sum, const Halt& pause,
                  const std::function<void(Bytes)>& on_bin);
 
@@ -32,7 +32,7 @@ public:
 
 private:
     struct Entry;
-    class Joiner;
+    class BinJoin;
 
     /// The profile that a block has, or needs above it, in the cut's own slots.
     [[nodiscard]] Profile above(Side side, Profile profile, const SlotMap& map) const;
@@ -40,13 +40,11 @@ private:
     [[nodiscard]] Profile key_of(Side side, Profile profile) const;
 
     Storage& storage_;
-    Stopping stopping_;
+    std::size_t bins_;
     /// The slots of the cut, and where each half's slots go among them: as they are, and mirrored.
     Slots slots_ = 0;
     std::array<SlotMap, 2> plain_{};
     std::optional<std::array<SlotMap, 2>> mirrored_;
-    /// They are kept from slice to slice, as their tables are slow to come by.
-    std::unique_ptr<Seats<Joiner>> joiners_;
 };
 
 }  // namespace ktour

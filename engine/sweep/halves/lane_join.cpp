@@ -1,4 +1,4 @@
-#include "sweep/halves/block_join.hpp"
+#include "sweep/halves/lane_join.hpp"
 
 #include <mutex>
 #include <numeric>
@@ -21,12 +21,12 @@ struct alignas(64) LaneCounter {
 };
 
 using LaneSums = std::array<Wide, lanes>;
-using TopJoins = std::array<const std::uint32_t*, BlockJoiner::most_ends_in_lanes / 2 + 1>;
+using TopJoins = std::array<const std::uint32_t*, LaneJoiner::most_ends / 2 + 1>;
 
 /// For each end j below the top, and each rank of the ends other than those two: the ends - 2 ranks
 /// that give it when the top end meets end j.
 const std::vector<std::uint32_t>& top_join_table(int ends) {
-    constexpr std::size_t sizes = BlockJoiner::most_ends_in_lanes / 2 + 1;
+    constexpr std::size_t sizes = LaneJoiner::most_ends / 2 + 1;
     static std::array<std::once_flag, sizes> built;
     static std::array<std::vector<std::uint32_t>, sizes> tables;
     std::vector<std::uint32_t>& table = tables[ends / 2];
@@ -109,14 +109,14 @@ template <int Ends>
 LaneSums join_portable(int ends, const LaneCounter* a, const LaneCounter* b, LaneCounter* spare,
                        const TopJoins& tables) {
     LaneSums sums{};
-    join_any<BlockJoiner::most_ends_in_lanes>(ends, a, b, spare, tables, sums);
+    join_any<LaneJoiner::most_ends>(ends, a, b, spare, tables, sums);
     return sums;
 }
 
 KTOUR_AVX2 LaneSums join_avx2(int ends, const LaneCounter* a, const LaneCounter* b,
                               LaneCounter* spare, const TopJoins& tables) {
     LaneSums sums{};
-    join_any<BlockJoiner::most_ends_in_lanes>(ends, a, b, spare, tables, sums);
+    join_any<LaneJoiner::most_ends>(ends, a, b, spare, tables, sums);
     return sums;
 }
 
@@ -126,7 +126,7 @@ std::size_t batch_size(int ends) { return 2 * pairings[ends] + 2 * pairings[ends
 }  // namespace
 
 /// Pairs of blocks of one size that wait for the lanes to fill.
-struct BlockJoiner::Batch {
+struct LaneJoiner::Batch {
     explicit Batch(int ends) {
         memory.grow(batch_size(ends) * sizeof(LaneCounter));
         for (int fewer = ends; fewer > 4; fewer -= 2)
@@ -135,35 +135,22 @@ struct BlockJoiner::Batch {
 
     Mapping memory;
     TopJoins tables{};
-    std::array<unsigned, lanes> shifts{};
+    std::array<Posting, lanes> postings{};
     std::size_t filled = 0;
 };
 
-BlockJoiner::BlockJoiner(CpuPath cpu) : cpu_(cpu) {}
-BlockJoiner::BlockJoiner(BlockJoiner&&) noexcept = default;
-BlockJoiner::~BlockJoiner() = default;
+LaneJoiner::LaneJoiner(CpuPath cpu) : cpu_(cpu) {}
+LaneJoiner::LaneJoiner(LaneJoiner&&) noexcept = default;
+LaneJoiner::~LaneJoiner() = default;
 
-Bytes BlockJoiner::bytes_for(int ends) {
+Bytes LaneJoiner::bytes_for(int ends) {
     Bytes bytes = 0;
-    for (int k = 2; k <= std::min(ends, most_ends_in_lanes); k += 2)
+    for (int k = 2; k <= std::min(ends, most_ends); k += 2)
         bytes += batch_size(k) * sizeof(LaneCounter);
     return bytes;
 }
 
-void BlockJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, unsigned shift,
-                      std::uint64_t* spare, const Halt& halt) {
-    halt.check();
-    if (ends > most_ends_in_lanes) {
-        const BlockEdits<std::uint64_t, 1> edits(1, 64);
-        const std::size_t part = pairings[ends - 2];
-        for (int j = 0; j < ends - 1; ++j, a += part) {
-            if (std::all_of(a, a + part, [](std::uint64_t counter) { return counter == 0; }))
-                continue;
-            edits.join(Write::assign, spare, b, ends, j, ends - 1);
-            add(a, spare, ends - 2, shift, spare + part, halt);
-        }
-        return;
-    }
+void LaneJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, Posting posting) {
     std::unique_ptr<Batch>& batch = batches_[ends / 2];
     if (!batch) batch = std::make_unique<Batch>(ends);
     auto* const lane =
@@ -173,27 +160,27 @@ void BlockJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, 
         lane[r * lanes] = a[r];
         lane[(count + r) * lanes] = b[r];
     }
-    batch->shifts[batch->filled] = shift;
+    batch->postings[batch->filled] = posting;
     if (++batch->filled == lanes) flush(ends);
 }
 
 // Lanes that are not filled hold earlier blocks, whose sums are ignored.
-void BlockJoiner::flush(int ends) {
+void LaneJoiner::flush(int ends) {
     Batch& batch = *batches_[ends / 2];
     auto* const a = reinterpret_cast<LaneCounter*>(batch.memory.bytes().data());
     const auto join = cpu_ == CpuPath::avx2 ? join_avx2 : join_portable;
     const LaneSums sums = join(ends, a, a + pairings[ends], a + 2 * pairings[ends], batch.tables);
     for (std::size_t lane = 0; lane < batch.filled; ++lane) {
-        if (sums[lane] != 0) total_ += big(sums[lane]) << batch.shifts[lane];
+        const auto [account, shift] = batch.postings[lane];
+        if (sums[lane] != 0) accounts[account] += big(sums[lane]) << shift;
     }
     batch.filled = 0;
 }
 
-BigCount BlockJoiner::take_total() {
-    for (int ends = 2; ends <= most_ends_in_lanes; ends += 2) {
+void LaneJoiner::settle() {
+    for (int ends = 2; ends <= most_ends; ends += 2) {
         if (batches_[ends / 2] && batches_[ends / 2]->filled > 0) flush(ends);
     }
-    return std::exchange(total_, 0);
 }
 
 }  // namespace ktour

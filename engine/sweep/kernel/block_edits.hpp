@@ -2,7 +2,8 @@
 //
 // A counter is `Limbs` words side by side (0: a number known only at run time). Limbs have room to
 // spare for a whole leg, so nothing here carries. Each edit recurses on the highest end's partner
-// until the block is small enough for a table; see pairings.hpp.
+// until the block is small enough for a table; see pairings.hpp. The parts of a large block that
+// an edit writes are apart, so idle workers can take some of them.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sweep/kernel/divider.hpp"
 #include "sweep/kernel/gathers.hpp"
 #include "sweep/kernel/pairings.hpp"
 #include "sweep/kernel/residue.hpp"
@@ -21,15 +23,23 @@ class BlockEdits {
 public:
     using Limb = Word;
 
-    BlockEdits(int limbs, int limb_bits) : limbs_(limbs), limb_bits_(limb_bits) {}
+    /// Its functions throw Halted if the divider does.
+    BlockEdits(int limbs, int limb_bits, Divider divider = {})
+        : limbs_(limbs), limb_bits_(limb_bits), divider_(divider) {}
+
+    [[nodiscard]] const Divider& divider() const { return divider_; }
 
     [[nodiscard]] std::size_t limbs() const { return Limbs > 0 ? Limbs : limbs_; }
     /// The words in a block with so many ends.
     [[nodiscard]] std::size_t words(int ends) const { return pairings[ends] * limbs(); }
 
-    void clear(Word* out, int ends) const { std::memset(out, 0, words(ends) * sizeof(Word)); }
+    void clear(Word* out, int ends) const {
+        if (!divider_.divides(ends)) return void(std::memset(out, 0, words(ends) * sizeof(Word)));
+        divider_.for_parts(ends, [&](int part) { clear(out + part * words(ends - 2), ends - 2); });
+    }
 
     void keep(Write write, Word* __restrict out, const Word* __restrict in, int ends) const {
+        if (divider_.divides(ends)) return keep_in_parts(write, out, in, ends);
         const std::size_t count = words(ends);
         if (write == Write::assign) {
             std::memcpy(out, in, count * sizeof(Word));
@@ -48,12 +58,12 @@ public:
         const int top = ends - 1;
         if (from == top || to == top) return move_top(write, out, in, ends, from, to);
         const std::size_t part = words(ends - 2);
-        for (int partner = 0; partner < top; ++partner) {
+        divider_.for_parts(ends, [&](int partner) {
             const int image = after_move(partner, from, to);
             const bool moves = partner != from;
             move(write, out + image * part, in + partner * part, ends - 2,
                  moves ? without(from, partner) : 0, moves ? without(to, image) : 0);
-        }
+        });
     }
 
     /// Ends i < j of `ends` meet. The pairings in which that closes a cycle are left out.
@@ -74,11 +84,11 @@ public:
         // Where the top end's partner is one of the two, the other takes the top end's place.
         move(write, out, in + i * part, ends - 2, j - 1, top - 2);
         move(Write::add, out, in + j * part, ends - 2, i, top - 2);
-        for (int partner = 0; partner < top; ++partner) {
-            if (partner == i || partner == j) continue;
+        divider_.for_parts(ends, [&](int partner) {
+            if (partner == i || partner == j) return;
             join(Write::add, out + without(without(partner, j), i) * words(ends - 4),
                  in + partner * part, ends - 2, without(i, partner), without(j, partner));
-        }
+        });
     }
 
     /// A new fragment arrives whose ends are i < j of `ends`.
@@ -111,8 +121,8 @@ public:
             move(Write::add, out + i * part, in, ends - 2, top - 2, j - 1);
             move(Write::add, out + j * part, in, ends - 2, top - 2, i);
         }
-        for (int partner = 0; partner < top; ++partner) {
-            if (partner == i || partner == j) continue;
+        divider_.for_parts(ends, [&](int partner) {
+            if (partner == i || partner == j) return;
             if (j == top) {
                 move(Write::add, out + partner * part, in, ends - 2, without(partner, i),
                      without(i, partner));
@@ -121,7 +131,7 @@ public:
                        in + without(without(partner, j), i) * words(ends - 4), ends - 2,
                        without(i, partner), without(j, partner));
             }
-        }
+        });
     }
 
     /// Gives each pairing without the ends i < j of `ends` the counter of the one with them paired.
@@ -136,21 +146,24 @@ public:
 
     /// Gives each end the number that `target` has for it, perhaps swapping `block` with `spare`.
     /// That takes a move for each end that is out of order. A mirror reverses nearly all of them,
-    /// so for that there is a table. `before_move` may throw, to give up.
-    template <class Poll = void (*)()>
-    void renumber(Word*& block, Word*& spare, int ends, EndNumbers target,
-                  Poll before_move = carry_on) const {
+    /// so for that there is a table.
+    void renumber(Word*& block, Word*& spare, int ends, EndNumbers target) const {
         const auto first = target.begin();
         int descents = 0;
         for (int end = 1; end < ends; ++end) descents += target[end] < target[end - 1] ? 1 : 0;
         if (2 * descents > ends && ends <= most_reversed_ends) {
-            gather(Write::assign, spare, block, reversal_table(ends).data(), pairings[ends]);
+            const std::uint32_t* const ranks = reversal_table(ends).data();
+            const std::size_t count = pairings[divider_.divides(ends) ? ends - 2 : ends];
+            const auto reverse = [&](int part) {
+                gather(Write::assign, spare + part * count * limbs(), block, ranks + part * count,
+                       count);
+            };
+            divider_.divides(ends) ? divider_.for_parts(ends, reverse) : reverse(0);
             std::reverse(first, first + ends);
             std::swap(block, spare);
         }
         for (auto end = first + 1; end < first + ends; ++end) {
             if (*end > end[-1]) continue;
-            before_move();
             const auto place = std::upper_bound(first, end, *end);
             move(Write::assign, spare, block, ends, static_cast<int>(end - first),
                  static_cast<int>(place - first));
@@ -196,7 +209,11 @@ public:
 private:
     using Rank = PairingTables::Rank;
 
-    static void carry_on() {}
+    [[gnu::noinline]] void keep_in_parts(Write write, Word* out, const Word* in, int ends) const {
+        const std::size_t size = words(ends - 2);
+        divider_.for_parts(
+            ends, [&](int part) { keep(write, out + part * size, in + part * size, ends - 2); });
+    }
 
     /// The number that end `x` has once end `gone` is taken out.
     static constexpr int without(int x, int gone) { return x - (x > gone ? 1 : 0); }
@@ -249,10 +266,12 @@ private:
         const std::size_t part = words(ends - 2);
         transfer((top - 1) * part, low * part, nullptr, ends - 2);
         std::array<bool, max_slots> empty{};
-        for (int digit = 0; to == top && digit < top; ++digit)
-            empty[digit] = all_zero(in + digit * part, part);
-        for (int partner = 0; partner < top - 1; ++partner) {
-            for (int second = 0; second < top - 1; ++second) {
+        if (to == top) {
+            divider_.for_parts(
+                ends, [&](int digit) { empty[digit] = all_zero(in + digit * part, part); });
+        }
+        divider_.for_parts(ends, [&](int partner) {
+            for (int second = 0; partner < top - 1 && second < top - 1; ++second) {
                 if (second == partner || empty[after_move(second, top, low)]) continue;
                 const std::size_t high_side =
                     partner * part + without(second, partner) * words(ends - 4);
@@ -265,7 +284,7 @@ private:
                                transfer(rest, all, ranks, k);
                            });
             }
-        }
+        });
     }
 
     void small_join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
@@ -299,6 +318,7 @@ private:
     const PairingTables& tables_ = PairingTables::get();
     std::size_t limbs_;
     unsigned limb_bits_;
+    Divider divider_;
 };
 
 }  // namespace ktour

@@ -38,6 +38,8 @@ struct CounterFormat {
     int limbs;
     /// The bytes of a packed counter that go into each limb.
     int limb_bytes;
+    /// With one limb, unpacking may leave out so many low bytes, and all above the limb's own.
+    int first_byte = 0;
 
     [[nodiscard]] std::size_t bytes() const { return static_cast<std::size_t>(word_bytes) * limbs; }
 
@@ -83,13 +85,15 @@ void unpack(Word* __restrict out, const std::byte* __restrict in, std::size_t co
                 out[r] = (Add ? out[r] : 0) + narrow;
             }
         };
-        if (with_native_width(width, widen)) return;
-        const Word keep = mask(width);
+        const std::size_t first = std::min<std::size_t>(format.first_byte, width);
+        if (first == 0 && width <= limb_bytes && with_native_width(width, widen)) return;
+        const Word keep = mask(std::min(width - first, limb_bytes));
 #pragma GCC unroll 4
-        for (std::size_t r = 0; r < count; ++r) put(out[r], in + r * width, keep);
+        for (std::size_t r = 0; r < count; ++r) put(out[r], in + r * width + first, keep);
         return;
     }
-    const std::size_t full = std::min(width / limb_bytes, limbs);
+    // The last limb takes all that is left, as it does when carries are settled.
+    const std::size_t full = std::min(width / limb_bytes, limbs - 1);
     const Word keep = mask(limb_bytes);
     const Word keep_last = mask(width - full * limb_bytes);
     for (std::size_t r = 0; r < count; ++r, out += limbs, in += width) {

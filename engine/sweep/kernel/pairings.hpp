@@ -44,7 +44,7 @@ constexpr EndNumbers ends_after(Slots ends, const SlotMap& map) {
     EndNumbers numbers{};
     for (int end = 0; ends != 0; ends &= ends - 1) {
         const Slots below = slot_bit(map[std::countr_zero(ends)]) - 1;
-        numbers[end++] = static_cast<std::uint8_t>(std::popcount(moved & below));
+        numbers[end++] = static_cast<std::uint8_t>(slots_in(moved & below));
     }
     return numbers;
 }

@@ -1,6 +1,7 @@
 // A profile says how many moves, 0, 1 or 2, each square of the frontier has so far.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <compare>
@@ -68,6 +69,13 @@ public:
     }
     [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
 
+    /// Its high bits are well mixed.
+    [[nodiscard]] constexpr std::uint64_t hash() const {
+        constexpr std::uint64_t odd_constant = 0x9e3779b97f4a7c15;
+        const std::uint64_t mixed = bits_ * odd_constant;
+        return (mixed ^ mixed >> 32) * odd_constant;
+    }
+
     [[nodiscard]] constexpr Profile within(Slots slots) const {
         return {one() & slots, two() & slots};
     }
@@ -106,6 +114,13 @@ public:
         return entry.profile == profile ? entry.number : add_at(entry, profile);
     }
 
+    /// Makes room for so many, before any is added.
+    void reserve(std::size_t count) {
+        table_.resize(std::max(table_.size(), std::bit_ceil(count * 3)));
+        shift_ = std::countl_zero(table_.size()) + 1;
+        profiles_.reserve(count);
+    }
+
     /// Uses up a number.
     void skip() { profiles_.push_back(Profile::none()); }
 
@@ -128,7 +143,7 @@ private:
     };
 
     [[nodiscard]] std::size_t place(Profile profile) const {
-        std::size_t at = profile.bits() * 0x9e3779b97f4a7c15 >> shift_;
+        std::size_t at = profile.hash() >> shift_;
         while (table_[at].profile != profile && table_[at].number != absent) {
             at = (at + 1) & (table_.size() - 1);
         }

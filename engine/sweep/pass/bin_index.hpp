@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sweep/store/layer.hpp"
-#include "sweep/store/workspace.hpp"
+#include "sweep/store/bin_copy.hpp"
 
 namespace ktour {
 
@@ -27,36 +26,39 @@ struct ChunkBlocks {
 class BinIndex {
 public:
     [[nodiscard]] static Bytes room_for(const Bin& bin) {
-        return aligned(bin.bytes() + word_slack) +
+        return BinCopy::room_for(bin) +
                aligned(bin.blocks() * (sizeof(PackedBlock) + sizeof(std::uint32_t)));
     }
 
-    /// Copies the bin to `buffer`, which must outlast the index, and returns the end of its room.
-    std::byte* make(const Layer& layer, std::size_t bin, const ProfileSet& set, std::byte* buffer) {
-        const std::span<const std::byte> copy = layer.read(bin, buffer);
+    /// Copies the bin to `buffer`, and returns the rest of that. Both must outlast the index.
+    /// Throws Halted.
+    std::span<std::byte> make(const Layer& layer, std::size_t bin, const ProfileSet& set,
+                              std::span<std::byte> buffer, Runtime& runtime) {
+        const BinCopy copy(layer, bin, buffer.data(), runtime);
         const std::size_t count = layer[bin].blocks();
-        sorted_ = reinterpret_cast<PackedBlock*>(buffer + aligned(copy.size() + word_slack));
+        sorted_ = reinterpret_cast<PackedBlock*>(buffer.data() + BinCopy::room_for(layer[bin]));
         links_ = reinterpret_cast<std::uint32_t*>(sorted_ + count);
         const std::span<std::uint32_t> chunks(links_, count);
         lowest_ = UINT32_MAX;
         std::uint32_t highest = 0;
-        std::span<const std::byte> rest = copy;
-        for (std::uint32_t& chunk : chunks) {
-            chunk = set.chunks.find(take_block(rest).header().profile.within(~set.touched));
-            if (chunk == ProfileIndex::absent) throw_damaged_layer();
+        auto next = chunks.begin();
+        copy.for_each([&](PackedBlock block) {
+            const std::uint32_t chunk =
+                set.chunks.find(block.header().profile.within(~set.touched));
+            if (chunk == ProfileIndex::absent || next == chunks.end()) throw_damaged_layer();
+            *next++ = chunk;
             lowest_ = std::min(lowest_, chunk);
             highest = std::max(highest, chunk);
-        }
-        if (!rest.empty()) throw_damaged_layer();
+        });
+        if (next != chunks.end()) throw_damaged_layer();
         lowest_ = std::min(lowest_, highest);
         // A bin's chunks are consecutive, so counting them sorts the blocks.
         starts_.assign(highest - lowest_ + 2, 0);
         for (const std::uint32_t chunk : chunks) ++starts_[chunk - lowest_];
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        rest = copy;
-        for (const std::uint32_t chunk : chunks)
-            sorted_[--starts_[chunk - lowest_]] = take_block(rest);
-        return buffer + room_for(layer[bin]);
+        next = chunks.begin();
+        copy.for_each([&](PackedBlock block) { sorted_[--starts_[*next++ - lowest_]] = block; });
+        return buffer.subspan(room_for(layer[bin]));
     }
 
     /// No chunk outside these has any blocks.

@@ -37,10 +37,11 @@ private:
     std::array<int, max_slots> below_{};
 };
 
-/// `ends` is the number of ends after the edit.
+/// `ends` is the number of ends after the edit. Returns the sum of the counters that it leaves out,
+/// as their cycles close too soon.
 template <class Word, int Limbs>
-void apply_edit(const BlockEdits<Word, Limbs>& edits, const ChunkEnds& chunk,
-                const Transition& edge, Write write, Word* out, const Word* in, int ends) {
+Residue apply_edit(const BlockEdits<Word, Limbs>& edits, const ChunkEnds& chunk,
+                   const Transition& edge, Write write, Word* out, const Word* in, int ends) {
     const int i = chunk.number(edge.first);
     const int j = chunk.number(edge.second);
     if (edge.edit == Edit::move) {
@@ -51,16 +52,19 @@ void apply_edit(const BlockEdits<Word, Limbs>& edits, const ChunkEnds& chunk,
         edits.insert(write, out, in, ends, i, j);
     } else {
         edits.join(write, out, in, ends + 2, i, j);
+        return edits.cycles_closed(in, ends + 2, i, j);
     }
+    return {};
 }
 
 /// Calls `body` with the block edits for counters of a format.
 template <class Body>
-auto with_edits(CounterFormat format, Body body) {
+auto with_edits(CounterFormat format, const Divider& divider, const Body& body) {
     const int bits = 8 * format.limb_bytes;
-    if (format.word_bytes == 4) return body(BlockEdits<std::uint32_t, 1>(1, bits));
-    if (format.limbs == 1) return body(BlockEdits<std::uint64_t, 1>(1, bits));
-    return body(BlockEdits<std::uint64_t, 0>(format.limbs, bits));
+    if (format.word_bytes == 4) return body(BlockEdits<std::uint32_t, 1>(1, bits, divider));
+    if (format.limbs == 1) return body(BlockEdits<std::uint64_t, 1>(1, bits, divider));
+    if (format.limbs == 2) return body(BlockEdits<std::uint64_t, 2>(2, bits, divider));
+    return body(BlockEdits<std::uint64_t, 0>(format.limbs, bits, divider));
 }
 
 }  // namespace ktour

@@ -1,21 +1,9 @@
 #include "sweep/pass/crossing.hpp"
 
 #include "sweep/pass/chunk_runner.hpp"
+#include "sweep/pass/divided_chunk.hpp"
 
 namespace ktour {
-namespace {
-
-template <class Body>
-auto with_runner(const ChunkTask& task, Body body) {
-    if (task.format.word_bytes == 4) return body(ChunkRunner<std::uint32_t, 1>(task));
-    if (task.format.limbs == 1) return body(ChunkRunner<std::uint64_t, 1>(task));
-    if (task.format.limbs == 2) return body(ChunkRunner<std::uint64_t, 2>(task));
-    return body(ChunkRunner<std::uint64_t, 0>(task));
-}
-
-enum class Reached { start, middle, end };
-
-}  // namespace
 
 // The copies are added up as they are unpacked. Limbs have room for two without being told.
 CounterFormat format_for(std::uint64_t bits, int copies, const LiveLeg& leg) {
@@ -23,35 +11,68 @@ CounterFormat format_for(std::uint64_t bits, int copies, const LiveLeg& leg) {
     return CounterFormat::choose(bits + more, leg.reached->table.growth_bits + more - 1);
 }
 
+bool Crossing::should_divide(const ChunkLoad& load, CounterFormat format) const {
+    // The threads finish a leg together if no piece is more than such a part of one's share.
+    constexpr double pieces_per_thread = 4;
+    // In units of one word's step. Less takes about two milliseconds.
+    constexpr double least_work = 1e6;
+    // A chunk that needs more has tiles that outgrow the cache. Divided, it is faster even
+    // without help, as each block is packed as soon as it is counted.
+    constexpr Bytes cached = 8 << 20;
+    const Runtime& runtime = storage.runtime;
+    if (runtime.tuning.sizes == Sizes::tiny && load.peak % 2 == 0) return true;
+    const Bytes room = load.room() * format.bytes();
+    if (room > storage.workspace.room()) return divided_room(leg, load, format).least < room;
+    const int takers = runtime.arena.takers();
+    return static_cast<double>(load.work) * format.limbs >= least_work &&
+           (room > std::min(cached, storage.workspace.room() / takers) ||
+            (takers > 1 && load.work * pieces_per_thread * takers > leg.work));
+}
+
 Bytes Crossing::room_for(std::size_t bin) const {
     if (before[bin].bytes() == 0) return 0;
     const CounterFormat format = format_for(before[bin].bits(), before.copies, leg);
-    return BinIndex::room_for(before[bin]) +
-           aligned(before.sorting().loads[bin].room() * format.bytes());
+    const ChunkLoad& load = before.sorting().loads[bin];
+    const Bytes index = BinIndex::room_for(before[bin]);
+    if (!should_divide(load, format)) return index + aligned(load.room() * format.bytes());
+    const auto [least, full] = divided_room(leg, load, format);
+    if (storage.runtime.tuning.sizes == Sizes::tiny)
+        return index + least + (full - least) / (bin % 4 + 1);
+    // The bin's copy may itself take most of the workspace's share.
+    const Bytes share = storage.workspace.room();
+    return index + std::clamp(std::max(share - std::min(share, index), share / 4), least, full);
 }
 
-bool Crossing::cross(std::size_t bin, Tables& tables, std::byte* buffer) const {
+void Crossing::cross(std::size_t bin, Tables& tables, std::span<std::byte> buffer) const {
     BinIndex& index = tables.index;
-    std::byte* const workspace = index.make(before, bin, *leg.reached->from, buffer);
-    if (!keeps) before.clear(bin);
-    for (std::uint32_t chunk = index.first_chunk(); chunk < index.end_chunk(); ++chunk) {
-        const ChunkBlocks blocks = index[chunk];
-        if (blocks.blocks.empty()) continue;
-        const ChunkTask task{leg,       blocks,       format_for(blocks.bits(), before.copies, leg),
-                             workspace, tables.chunk, leaves_blocks};
-        const Reached reached = with_runner(task, [&](auto&& runner) {
-            if (!runner.first_half(halt)) return Reached::start;
-            return runner.second_half(after, midway, halt) ? Reached::end : Reached::middle;
-        });
-        if (reached == Reached::end) continue;
-        for (chunk += reached == Reached::middle ? 1 : 0;
-             midway != nullptr && chunk < index.end_chunk(); ++chunk) {
-            for (const PackedBlock block : index[chunk].blocks)
-                before.add(block.header(), block.counters());
+    const std::span<std::byte> workspace =
+        index.make(before, bin, *leg.reached->from, buffer, storage.runtime);
+    tables.delivered.clear();
+    try {
+        for (std::uint32_t chunk = index.first_chunk(); chunk < index.end_chunk(); ++chunk) {
+            const ChunkBlocks blocks = index[chunk];
+            if (blocks.blocks.empty()) continue;
+            cross(
+                {leg, blocks, format_for(blocks.bits(), before.copies, leg), workspace,
+                 leaves_blocks, after, is_resumable ? &tables.delivered : nullptr, storage.runtime},
+                tables.chunk);
         }
-        return false;
+    } catch (const Halted&) {
+        after.retract(tables.delivered);
+        throw;
     }
-    return true;
+    if (!keeps) before.clear(bin);
+}
+
+// The workspace was made for the bin's neediest chunk, in one of the two ways.
+void Crossing::cross(const ChunkTask& task, ChunkTables& tables) const {
+    const ChunkLoad& load = leg.loads[task.packed.chunk];
+    if (load.room() * task.format.bytes() > task.workspace.size() ||
+        (should_divide(load, task.format) &&
+         divided_room(leg, load, task.format).least <= task.workspace.size()))
+        return cross_divided(task);
+    with_edits(task.format, Divider(task.runtime),
+               [&](const auto& edits) { ChunkRunner(task, tables, edits).cross(); });
 }
 
 }  // namespace ktour

@@ -1,8 +1,9 @@
 // Taking the bins of a layer across one leg, a chunk at a time.
 #pragma once
 
-#include "sweep/pass/bin_index.hpp"
 #include "sweep/pass/chunk_tables.hpp"
+#include "sweep/pass/chunk_task.hpp"
+#include "sweep/store/storage.hpp"
 
 namespace ktour {
 
@@ -15,23 +16,29 @@ struct Crossing {
     struct Tables {
         BinIndex index;
         ChunkTables chunk;
+        std::vector<Stretch> delivered;
     };
 
     const LiveLeg& leg;
     Layer& before;
     Layer& after;
-    /// Where a halt puts what is halfway across. If this is null, a halt ruins the layers.
-    Layer* midway;
+    /// If not, a halt ruins the layers.
+    bool is_resumable;
     /// Whether `before` stays as it is, or is emptied.
     bool keeps;
     /// Whether some of its blocks may lead nowhere.
     bool leaves_blocks;
-    const Halt& halt;
+    Storage& storage;
 
     /// The buffer that a bin needs; 0 for an empty one.
     [[nodiscard]] Bytes room_for(std::size_t bin) const;
-    /// False if it is halted first. The chunks that have not begun are then back in their bin.
-    [[nodiscard]] bool cross(std::size_t bin, Tables& tables, std::byte* buffer) const;
+    /// Throws Halted. The bin is then as it was, and what had crossed of it is retracted.
+    void cross(std::size_t bin, Tables& tables, std::span<std::byte> buffer) const;
+
+private:
+    /// Whether a chunk is too much for one worker, or for the memory.
+    [[nodiscard]] bool should_divide(const ChunkLoad& load, CounterFormat format) const;
+    void cross(const ChunkTask& task, ChunkTables& tables) const;
 };
 
 }  // namespace ktour

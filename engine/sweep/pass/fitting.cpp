@@ -1,7 +1,6 @@
 #include "sweep/pass/fitting.hpp"
 
 #include "ktour/text.hpp"
-#include "sweep/store/workspace.hpp"
 
 namespace ktour {
 
@@ -25,12 +24,13 @@ std::unique_ptr<Route> make_route(const Course& course, int touched, Runtime& ru
 }
 
 std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int touched)>& make,
-                                 int& touched, const Machine& machine) {
+                                 const Machine& machine) {
     // Below the last, the route grows faster than the chunks shrink.
     constexpr std::array narrower_legs{11, 8, 6};
     const auto memory = static_cast<double>(machine.memory);
     std::optional<double> least;
     std::unique_ptr<Route> route;
+    int touched = widest_legs;
     for (int slots = touched;;) {
         // Two need not fit at once.
         route.reset();
@@ -41,10 +41,7 @@ std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int 
         if (route->is_whole()) {
             touched = slots;
             least = needed;
-            const double room = memory - program_bytes(memory, machine.threads) - size.route;
-            if (needed <= memory &&
-                size.largest_chunk <= std::max(Workspace::share * room, size.route))
-                return route;
+            if (needed <= memory) return route;
         }
         const auto* const next = std::ranges::upper_bound(narrower_legs, slots, std::greater());
         if (next == narrower_legs.end()) return route;
@@ -54,8 +51,8 @@ std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int 
     return make(touched);
 }
 
-std::unique_ptr<Route> fit_route(const Course& course, int& touched, Runtime& runtime) {
-    return fit_route([&](int slots) { return make_route(course, slots, runtime); }, touched,
+std::unique_ptr<Route> fit_route(const Course& course, Runtime& runtime) {
+    return fit_route([&](int slots) { return make_route(course, slots, runtime); },
                      machine_of(runtime));
 }
 

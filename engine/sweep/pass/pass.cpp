@@ -11,11 +11,7 @@ Pass::Pass(std::shared_ptr<const Route> route, std::vector<Source> sources, Stor
       options_(std::move(options)),
       fraction_at_start_(options_.gauge != nullptr ? options_.gauge->fraction.load() : 0),
       seats_(storage.runtime),
-      sources_(std::move(sources)) {
-    if (options_.stopping == Stopping::at_once) return;
-    midway_ = std::make_shared<Layer>(storage.store, Sorting());
-    midway_->copies = 1;
-}
+      sources_(std::move(sources)) {}
 
 Pass::Pass(std::shared_ptr<const Route> route, std::size_t leg, std::shared_ptr<Layer> kept,
            Storage& storage)
@@ -27,8 +23,7 @@ Pass::Pass(std::shared_ptr<const Route> route, std::size_t leg, std::shared_ptr<
 std::shared_ptr<Layer> Pass::make_layer(std::size_t leg) {
     const bool is_last = leg == route_->legs().size();
     auto layer = std::make_shared<Layer>(
-        storage_.store,
-        is_last ? options_.last : by_chunks(*route_->legs()[leg], storage_.paging.bins));
+        storage_.store, is_last ? options_.last : storage_.sorting_for(*route_, leg));
     // A state and its mirror image may both arrive from the leg before.
     layer->copies = leg > 0 ? 2 : 0;
     const auto enters = [&](const Source& source) {
@@ -65,14 +60,16 @@ bool Pass::cross_leg(const Halt& pause, bool keeps) {
         after_ = make_layer(leg_ + 1);
     }
     seats_.insist_on(table_bytes(leg));
-    const Crossing crossing{leg, *before_, *after_, midway_.get(), keeps, route_->leaves_blocks(),
-                            halt};
+    const Crossing crossing{leg,     *before_,
+                            *after_, options_.stopping == Stopping::resumably,
+                            keeps,   route_->leaves_blocks(),
+                            storage_};
     std::vector<Bytes> needs(before_->bins());
     for (std::size_t bin = 0; bin < needs.size(); ++bin) needs[bin] = crossing.room_for(bin);
     const bool crossed = storage_.workspace.work_through(
-        needs, seats_.size(), [&](std::size_t bin, std::size_t seat, std::byte* buffer) {
-            if (halt.requested() || pause.requested() || !crossing.cross(bin, seats_[seat], buffer))
-                return false;
+        needs, seats_.size(), [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
+            if (halt.requested() || pause.requested()) return false;
+            crossing.cross(bin, seats_[seat], buffer);
             show(before_->sorting().loads[bin].work * route_->width_cost(leg_));
             return true;
         });
@@ -104,12 +101,6 @@ std::vector<Source> Pass::layers() const {
     std::vector<Source> layers = sources_;
     if (before_) layers.push_back(source_of(before_, leg_));
     if (after_) layers.push_back(source_of(after_, leg_ + 1));
-    if (midway_ && midway_->bytes() > 0) {
-        const Legs& legs = route_->layout();
-        const Leg& leg = legs[leg_];
-        layers.push_back({midway_, legs.turns[leg_] + static_cast<int>(leg.middle),
-                          inverse(spread_over(leg.frontier_midway(legs.frontiers[leg_])))});
-    }
     return layers;
 }
 
@@ -117,15 +108,22 @@ std::vector<Source> Pass::layers() const {
 SweepResult result_of(const Layer& last) {
     SweepResult result;
     for (std::size_t bin = 0; bin < last.bins(); ++bin) {
-        std::vector<std::byte> copy(last.bytes_in(bin));
-        for (std::span<const std::byte> rest = last.read(bin, copy.data()); !rest.empty();) {
-            const PackedBlock block = take_block(rest);
+        std::vector<std::byte> counter;
+        const auto add_counter = [&] {
             BigCount cycles;
-            mpz_import(cycles.get_mpz_t(), block.counters().size(), -1, 1, 0, 0,
-                       block.counters().data());
+            mpz_import(cycles.get_mpz_t(), counter.size(), -1, 1, 0, 0, counter.data());
             result.cycles += cycles;
-            result.check += block.header().check;
-        }
+            counter.clear();
+        };
+        const ByteSink gather = [&](std::span<const std::byte> piece) {
+            counter.insert(counter.end(), piece.begin(), piece.end());
+        };
+        walk_bin(last, {bin}, Halt(), [&](const BlockHeader& header) {
+            add_counter();
+            result.check += header.check;
+            return &gather;
+        });
+        add_counter();
     }
     if (result.cycles % big(Residue::modulus) != big(result.check.value())) throw_failed_check();
     return result;

@@ -76,9 +76,8 @@ private:
     /// Those that have not entered yet.
     std::vector<Source> sources_;
     std::size_t leg_ = 0;
-    /// What has yet to cross the current leg, what a halt has left halfway, and what has crossed.
+    /// What has yet to cross the current leg, and what has crossed.
     std::shared_ptr<Layer> before_;
-    std::shared_ptr<Layer> midway_;
     std::shared_ptr<Layer> after_;
     std::atomic<double> work_done_{0};
 };

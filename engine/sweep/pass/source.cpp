@@ -82,7 +82,7 @@ std::vector<std::size_t> bins_for(const Source& source, const Filter* filter) {
 
 void read_through(const Source& source, const Filter* filter, Runtime& runtime) {
     const std::vector<std::size_t> bins = bins_for(source, filter);
-    runtime.arena.for_each(bins.size(), [&](std::size_t item, Arena::Context&) {
+    runtime.arena.divide(bins.size(), [&](std::size_t item, std::size_t) {
         source.blocks->stream(bins[item], [&](auto) { runtime.halt.check(); });
     });
 }
@@ -92,7 +92,7 @@ ProfileSource profiles_of(const Source& source, const Filter* filter, const Halt
     const auto visit_bin = [&source, filter, &halt, bins](std::size_t item,
                                                           const ProfileSource::Visitor& visit) {
         const Reslotter to_frontier(source.to_frontier);
-        walk_bin(*source.blocks, bins[item], halt, [&](const BlockHeader& header) {
+        walk_bin(*source.blocks, {bins[item]}, halt, [&](const BlockHeader& header) {
             const Profile profile = to_frontier(header.profile);
             if (filter == nullptr || (*filter)(profile)) visit(profile, header.bits);
             return nullptr;
@@ -106,8 +106,10 @@ void enter(const Source& source, const Route& route, std::size_t leg, Layer& lay
     const SlotMap map = composed(source.to_frontier, spread_over(route.layout().frontiers[leg]));
     const Reslotter to_leg(map);
     layer.copies += source.blocks->copies;
-    const std::vector<std::size_t> bins = bins_for(source, route.filter_at(source.turn));
-    runtime.arena.for_each(bins.size(), [&](std::size_t item, Arena::Context&) {
+    std::vector<BinPart> parts;
+    for (const std::size_t bin : bins_for(source, route.filter_at(source.turn)))
+        std::ranges::copy(source.blocks->parts_of(bin), std::back_inserter(parts));
+    runtime.arena.divide(parts.size(), [&](std::size_t item, std::size_t) {
         BlockHeader moved;
         Slots ends = 0;
         std::optional<BinWriter> writer;
@@ -119,7 +121,7 @@ void enter(const Source& source, const Route& route, std::size_t leg, Layer& lay
             add_renumbered(layer, moved, counters, ends_after(ends, map));
             counters.clear();
         };
-        walk_bin(*source.blocks, bins[item], runtime.halt,
+        walk_bin(*source.blocks, parts[item], runtime.halt,
                  [&](const BlockHeader& header) -> const ByteSink* {
                      moved = header;
                      moved.profile = to_leg(header.profile);

@@ -231,14 +231,6 @@ private:
 
 }  // namespace
 
-Slots Leg::frontier_midway(Slots before) const {
-    for (const Step& step : std::span(steps).first(middle)) {
-        before |= slots_touched({&step, 1});
-        if (!step.stays) before ^= slot_bit(step.slot);
-    }
-    return before;
-}
-
 std::uint64_t digest_of(const Legs& legs) {
     Digest digest;
     for (const Leg& leg : legs.shapes) {

@@ -64,9 +64,6 @@ struct Leg {
     [[nodiscard]] Profile tile_of(Profile state, std::size_t stage) const {
         return state.within(tile_slots[stage > middle ? 1 : 0]);
     }
-
-    /// The slots that the frontier has at the middle stage, given those before the leg.
-    [[nodiscard]] Slots frontier_midway(Slots before) const;
 };
 
 struct Legs {
@@ -80,6 +77,10 @@ struct Legs {
 
     [[nodiscard]] const Leg& operator[](std::size_t leg) const { return shapes[sequence[leg]]; }
 };
+
+/// With this limit, or any lower, a leg that needs very few slots touches some more, which keeps
+/// its route small. Without any, it has the legs on which shards and samples rest.
+inline constexpr int widest_legs = max_slots - 1;
 
 /// The turns from `first` up to `last`, in legs that touch at most so many slots unless they are a
 /// single step. Narrower legs have smaller chunks, but pack and unpack their layers more often.

@@ -1,9 +1,25 @@
 #include "sweep/route/profile_set.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <ranges>
 
 namespace ktour {
+namespace {
+
+/// And then by the profiles themselves.
+template <class Key>
+void sort_by(std::vector<Profile>& profiles, const Key& key) {
+    std::vector<Wide> keyed;
+    keyed.reserve(profiles.size());
+    for (const Profile profile : profiles)
+        keyed.push_back(Wide{key(profile)} << 64 | profile.bits());
+    std::sort(keyed.begin(), keyed.end());
+    std::ranges::transform(keyed, profiles.begin(), [](Wide both) {
+        return Profile(static_cast<Slots>(both), static_cast<Slots>(both >> 32));
+    });
+}
+
+}  // namespace
 
 SparseRow::SparseRow(std::span<const Lanes> dense) {
     const std::size_t count = dense.size() - std::ranges::count(dense, Lanes{0});
@@ -27,20 +43,24 @@ std::size_t bytes_of(const Rows& rows) {
     return total;
 }
 
+// Beside each profile there is a key to sort it by, and up to six places in an index.
+std::size_t bytes_to_make_a_set(std::size_t profiles) { return 128 * profiles; }
+
 ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
                             std::vector<Profile> states) {
     // Both colours have equally many moves, so chunks with one surplus of light moves have their
     // states in common. Grouping them keeps the rows short and their words full.
-    const auto key = [&](Profile chunk) {
-        const auto moves = [](Profile part) { return part.ends() + 2 * std::popcount(part.two()); };
-        return std::tuple(chunk.ends(), moves(chunk) - 2 * moves(chunk.within(leg.dark)), chunk);
-    };
-    std::ranges::sort(chunks, {}, key);
-    std::ranges::sort(states, {},
-                      [&](Profile state) { return std::pair(leg.tile_of(state, 0), state); });
+    sort_by(chunks, [&](Profile chunk) {
+        const auto moves = [](Profile part) { return part.ends() + 2 * slots_in(part.two()); };
+        const int surplus = moves(chunk) - 2 * moves(chunk.within(leg.dark));
+        return std::uint64_t{8} * max_slots * chunk.ends() + (4 * max_slots + surplus);
+    });
+    sort_by(states, [&](Profile state) { return leg.tile_of(state, 0).bits(); });
 
     ProfileSet set;
     set.touched = leg.touched;
+    set.states.reserve(states.size());
+    set.chunks.reserve(chunks.size());
     for (const Profile state : states) set.states.add(state);
     int ends = 0;
     for (const Profile chunk : chunks) {
@@ -74,12 +94,20 @@ void for_each_lane(const ProfileSet& set, std::size_t group, std::uint32_t state
     }
 }
 
+/// The places in its row that a part of a group has.
+auto places_of(const SparseRow& row, std::size_t part) {
+    const std::size_t own = part % parts_per_group;
+    return std::views::iota(own * row.states.size() / parts_per_group,
+                            (own + 1) * row.states.size() / parts_per_group);
+}
+
 }  // namespace
 
-void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t group,
+void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t part,
                       const std::function<void(Profile)>& visit) {
+    const std::size_t group = part / parts_per_group;
     const SparseRow& row = rows[group];
-    for (std::size_t i = 0; i < row.states.size(); ++i) {
+    for (const std::size_t i : places_of(row, part)) {
         for_each_lane(set, group, row.states[i], row.lanes[i],
                       [&](Profile profile, Lanes) { visit(profile); });
     }
@@ -97,17 +125,18 @@ Rows united(const ProfileSet& set, const Rows& a, const Rows& b) {
     return rows;
 }
 
-Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted) {
+Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted, Arena& arena) {
     Rows rows = set.rows;
-    for (std::size_t group = 0; group < rows.size(); ++group) {
+    arena.divide(rows.size() * parts_per_group, [&](std::size_t part, std::size_t) {
+        const std::size_t group = part / parts_per_group;
         SparseRow& row = rows[group];
-        for (std::size_t i = 0; i < row.states.size(); ++i) {
+        for (const std::size_t i : places_of(row, part)) {
             for_each_lane(set, group, row.states[i], row.lanes[i],
                           [&](Profile profile, Lanes lane) {
                               if (!wanted(profile)) row.lanes[i] ^= lane;
                           });
         }
-    }
+    });
     return rows;
 }
 

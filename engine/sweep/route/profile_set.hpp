@@ -8,6 +8,7 @@
 #include <functional>
 #include <vector>
 
+#include "runtime/arena.hpp"
 #include "runtime/big_count.hpp"
 #include "sweep/route/leg_table.hpp"
 
@@ -25,6 +26,13 @@ struct SparseRow {
     SparseRow() = default;
     explicit SparseRow(std::span<const Lanes> dense);
     void spread(std::span<Lanes> dense) const;
+    /// Visits the states of one of the group's chunks.
+    template <class Visit>
+    void for_each_of(std::uint32_t chunk, const Visit& visit) const {
+        for (std::size_t at = 0; at < states.size(); ++at) {
+            if ((lanes[at] >> chunk % group_size & 1) != 0) visit(states[at]);
+        }
+    }
     [[nodiscard]] std::size_t bytes() const {
         return sizeof(SparseRow) + states.size() * (sizeof(std::uint32_t) + sizeof(Lanes));
     }
@@ -56,17 +64,22 @@ struct ProfileSet {
     }
 };
 
+/// For so many chunks and states in all.
+[[nodiscard]] std::size_t bytes_to_make_a_set(std::size_t profiles);
 /// An empty set over these chunks and states, for a layer at the start of `leg`.
 [[nodiscard]] ProfileSet make_profile_set(const Leg& leg, std::vector<Profile> chunks,
                                           std::vector<Profile> states);
 
 // `rows` are the set's own, or a part of them.
 [[nodiscard]] bool has_profile(const ProfileSet& set, const Rows& rows, Profile profile);
-void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t group,
+/// Each group is so many parts, for workers to take side by side.
+inline constexpr std::size_t parts_per_group = 8;
+void for_each_profile(const ProfileSet& set, const Rows& rows, std::size_t part,
                       const std::function<void(Profile)>& visit);
 
-/// The set's rows with only the profiles that are wanted.
-[[nodiscard]] Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted);
+/// The set's rows with only the profiles that are wanted. Any thread may be the one to ask.
+[[nodiscard]] Rows rows_where(const ProfileSet& set, const std::function<bool(Profile)>& wanted,
+                              Arena& arena);
 
 [[nodiscard]] Rows united(const ProfileSet& set, const Rows& a, const Rows& b);
 

@@ -31,26 +31,31 @@ void follow_backwards(const ReachedLeg& reached, int other_ends, Lattice& lattic
             for (const Transition& edge : stage.into(state)) {
                 const Lanes lanes = lattice[s][state] & lattice[s - 1][edge.from];
                 wanted[edge.from] |= lanes;
-                sums[s].transfers +=
-                    std::popcount(lanes) * block_size(other_ends + ends[edge.from]);
+                sums[s].transfers += (slots_in(static_cast<Slots>(lanes)) +
+                                      slots_in(static_cast<Slots>(lanes >> 32))) *
+                                     block_size(other_ends + ends[edge.from]);
             }
         }
         lattice[s - 1].swap(wanted);
     }
 }
 
+using GroupLoads = std::array<ChunkLoad, group_size>;
+
 void weigh(const SparseRow& row, const ReachedLeg& reached, std::size_t stage_number,
-           int other_ends, std::span<ChunkLoad> loads, StageSums& sums) {
+           int other_ends, GroupLoads& loads, StageSums& sums) {
     const Stage& stage = reached.table.stages[stage_number];
 
     std::array<double, group_size> counters{};
     std::array<double, group_size> largest_tile{};
     std::array<int, group_size> profiles{};
+    std::array<Lanes, max_slots + 1> with_ends{};
     for (std::size_t i = 0; i < row.states.size();) {
         std::array<double, group_size> in_tile{};
         for (const std::uint32_t end = stage.tile_end[row.states[i]];
              i < row.states.size() && row.states[i] < end; ++i) {
             const double size = block_size(other_ends + stage.ends[row.states[i]]);
+            with_ends[stage.ends[row.states[i]]] |= row.lanes[i];
             for (Lanes rest = row.lanes[i]; rest != 0; rest &= rest - 1) {
                 in_tile[std::countr_zero(rest)] += size;
                 ++profiles[std::countr_zero(rest)];
@@ -61,13 +66,17 @@ void weigh(const SparseRow& row, const ReachedLeg& reached, std::size_t stage_nu
             largest_tile[lane] = std::max(largest_tile[lane], in_tile[lane]);
         }
     }
+    for (int ends = 0; ends + other_ends <= max_slots; ++ends) {
+        for (Lanes rest = with_ends[ends]; rest != 0; rest &= rest - 1) {
+            loads[std::countr_zero(rest)].most_ends = ends + other_ends;
+        }
+    }
     if (stage_number == reached.leg->middle) largest_tile = {};
     for (std::size_t lane = 0; lane < loads.size(); ++lane) {
         const RoughCost cost{.counters = counters[lane], .profiles = 1.0 * profiles[lane]};
-        loads[lane].work += static_cast<float>(cost.work());
-        loads[lane].peak = std::max(loads[lane].peak, static_cast<std::uint64_t>(counters[lane]));
-        loads[lane].tile =
-            std::max(loads[lane].tile, static_cast<std::uint64_t>(largest_tile[lane]));
+        loads[lane].work = static_cast<float>(cost.work());
+        loads[lane].peak = static_cast<std::uint64_t>(counters[lane]);
+        loads[lane].tile = static_cast<std::uint64_t>(largest_tile[lane]);
         sums.counters += cost.counters;
         sums.profiles += cost.profiles;
     }
@@ -88,7 +97,12 @@ void add_up(LiveLeg& leg, const std::vector<std::vector<StageSums>>& groups) {
         if (before > 0) leg.growth += std::log2(total.transfers / before);
         before = total.counters;
     }
-    for (const ChunkLoad& load : leg.loads) leg.work += load.work;
+    for (const ChunkLoad& load : leg.loads) {
+        leg.work += load.work;
+        leg.most_room = std::max(leg.most_room, static_cast<double>(load.room()));
+        leg.most_least_room = std::max(
+            leg.most_least_room, static_cast<double>(std::min(load.room(), load.least_room())));
+    }
 }
 
 }  // namespace
@@ -131,8 +145,10 @@ std::optional<LiveLeg> Pruner::prune(const ReachedLeg& reached, const Rows& live
         follow_backwards(reached, other_ends, tables.lattice, sums[group]);
         for (std::size_t s = 0; s < stages.size(); ++s) {
             SparseRow row(tables.lattice[s]);
-            weigh(row, reached, s, other_ends,
-                  std::span(leg.loads).subspan(group * group_size, group_size), sums[group][s]);
+            GroupLoads loads;
+            weigh(row, reached, s, other_ends, loads, sums[group][s]);
+            for (std::size_t lane = 0; lane < group_size; ++lane)
+                leg.loads[group * group_size + lane].add(loads[lane]);
             sums[group][s].bytes = static_cast<double>(row.bytes());
             if (!whole && s > 0) continue;
             if (!grant.try_to_grow(row.bytes())) fits = false;
@@ -143,7 +159,7 @@ std::optional<LiveLeg> Pruner::prune(const ReachedLeg& reached, const Rows& live
     // A chunk of up to so many counters fits the cache, and is faster as one tile.
     constexpr std::uint64_t cached_counters = 1 << 14;
     for (ChunkLoad& load : leg.loads) {
-        if (load.peak <= cached_counters && !runtime_.tuning.tile_every_chunk)
+        if (load.peak <= cached_counters && runtime_.tuning.sizes == Sizes::usual)
             load.tile = load.peak;
     }
     add_up(leg, sums);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/runtime.hpp"
+#include "sweep/kernel/pairings.hpp"
 #include "sweep/route/profile_set.hpp"
 
 namespace ktour {
@@ -22,15 +23,24 @@ struct ReachedLeg {
 struct ChunkLoad {
     /// In units of one counter's step.
     float work = 0;
+    /// Of any of its blocks.
+    int most_ends = 0;
     /// The most counters that it has at any stage.
     std::uint64_t peak = 0;
     /// The most that one of its tiles has, at any stage but the middle.
     std::uint64_t tile = 0;
 
+    /// For another stage of the chunk, or another chunk of the bin.
+    void add(const ChunkLoad& other) {
+        *this = {work + other.work, std::max(most_ends, other.most_ends),
+                 std::max(peak, other.peak), std::max(tile, other.tile)};
+    }
     /// Where a tile may be as large as the chunk, cutting it gains nothing.
     [[nodiscard]] bool is_one_tile() const { return tile == peak; }
     /// The counters of a workspace for it: the middle stage, and a tile before and after a step.
     [[nodiscard]] std::uint64_t room() const { return peak + 2 * tile; }
+    /// The same at the least, if it is divided: a block before and after an edit.
+    [[nodiscard]] std::uint64_t least_room() const { return 2 * pairings[most_ends]; }
 };
 
 /// A leg with its dead profiles dropped.
@@ -47,6 +57,9 @@ struct LiveLeg {
     double counters = 0;
     double profiles = 0;
     double work = 0;
+    /// The most that any chunk has of ChunkLoad::room, and of the least room in which it can cross.
+    double most_room = 0;
+    double most_least_room = 0;
     /// The binary logarithm of the factor by which the sum of all counters is expected to grow.
     double growth = 0;
     /// What `rows` take with every stage kept.

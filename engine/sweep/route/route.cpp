@@ -9,9 +9,11 @@
 namespace ktour {
 namespace {
 
-/// Making or dropping a larger route frees much that the layers, which map their own pages, could
-/// not use again.
-constexpr Bytes large_route = 4 << 20;
+/// Making or dropping a route frees much that the layers, which map their own pages, could not use
+/// again. That matters once it is such a part of the budget.
+constexpr Bytes parts_of_budget = 256;
+/// In units of work: sorting a leg's bins and listing its largest chunk take about 2 ms.
+constexpr double chain_per_leg = 1e6;
 
 }  // namespace
 
@@ -21,13 +23,17 @@ RouteSize rough_size(const RoughCost& cost) {
     constexpr double work_per_counter = 1.6;
     constexpr double bytes_per_counter = 5;
     constexpr double largest_chunks_share = 0.1;
+    constexpr double threads_kept_busy = 64;
     constexpr double route_bytes_per_profile = 0.1;
     const double work = work_per_counter * live_counters * cost.counters;
     return {.counters = live_counters * cost.counters,
             .work = work,
-            .chain = largest_chunks_share * work,
+            .chain = work / threads_kept_busy,
             .largest_layer = bytes_per_counter * cost.peak_counters,
             .largest_chunk = largest_chunks_share * bytes_per_counter * cost.peak_counters,
+            .least_chunk =
+                2.0 * sizeof(std::uint64_t) *
+                static_cast<double>(pairings[std::clamp(cost.frontier - 1, 0, max_slots) / 2 * 2]),
             .route = route_bytes_per_profile * cost.profiles};
 }
 
@@ -55,11 +61,11 @@ Route::Route(Legs legs, RouteOptions options, Runtime& runtime)
             legs_.empty() || (go_forwards(options, pruner) && go_backwards(options, pruner));
     }
     if (is_whole_) forecast(options.to_run);
-    if (grant_.bytes() > large_route) return_free_memory();
+    if (grant_.bytes() > runtime_.memory.budget() / parts_of_budget) return_free_memory();
 }
 
 Route::~Route() {
-    if (grant_.bytes() <= large_route) return;
+    if (grant_.bytes() <= runtime_.memory.budget() / parts_of_budget) return;
     sets_.clear();
     reached_legs_.clear();
     live_legs_.clear();
@@ -79,9 +85,9 @@ bool Route::wants(std::size_t leg, Profile profile) const {
 
 ProfileSource Route::last_profiles() const {
     const auto bits = static_cast<std::uint32_t>(size_.last_bits + bits_above_mean);
-    return {last_rows_.size(),
-            [this, bits](std::size_t group, const ProfileSource::Visitor& visit) {
-                for_each_profile(*reached_.back()->to, last_rows_, group,
+    return {last_rows_.size() * parts_per_group,
+            [this, bits](std::size_t part, const ProfileSource::Visitor& visit) {
+                for_each_profile(*reached_.back()->to, last_rows_, part,
                                  [&](Profile profile) { visit(profile, bits); });
             }};
 }
@@ -119,8 +125,9 @@ const ProfileSet* Route::filtered(std::size_t leg, const ProfileSet* set) {
     if (filter == nullptr || set == nullptr || leg == legs_.size()) return set;
     const SlotMap to_frontier = inverse(spread_over(layout_.frontiers[leg]));
     ProfileSet part = *set;
-    part.rows =
-        rows_where(*set, [&](Profile profile) { return (*filter)(profile.moved(to_frontier)); });
+    part.rows = rows_where(
+        *set, [&](Profile profile) { return (*filter)(profile.moved(to_frontier)); },
+        runtime_.arena);
     return keep(std::move(part));
 }
 
@@ -155,14 +162,19 @@ bool Route::go_backwards(const RouteOptions& options, Pruner& pruner) {
     const Filter* const filter = filter_at(layout_.turns.back());
     if (!grant_.try_to_grow(bytes_of(last.rows))) return false;
     last_rows_ = leaves_blocks_      ? Rows(last.rows.size())
-                 : filter != nullptr ? rows_where(last, std::cref(*filter))
+                 : filter != nullptr ? rows_where(last, std::cref(*filter), runtime_.arena)
                                      : last.rows;
     std::multimap<const ReachedLeg*, std::pair<const Rows*, const LiveLeg*>> known;
+    std::vector<ReachedLayer> layers;
+    for (std::size_t leg = 0; leaves_blocks_ && leg <= legs_.size(); ++leg) {
+        layers.push_back({layout_.turns[leg], layout_.frontiers[leg],
+                          leg < legs_.size() ? reached_[leg]->from : &last});
+    }
+    const std::vector<const Rows*> also =
+        leaves_blocks_ ? options.also_wanted(layers) : std::vector<const Rows*>(legs_.size() + 1);
     const auto with_more = [&](std::size_t leg, const ProfileSet& layer, const Rows* going_on) {
-        const std::optional<Rows> more =
-            leaves_blocks_ ? options.also_wanted(layout_.turns[leg], layout_.frontiers[leg], layer)
-                           : std::nullopt;
-        if (!more) return going_on;
+        const Rows* const more = also[leg];
+        if (more == nullptr) return going_on;
         Rows rows = united(layer, *going_on, *more);
         const auto same = std::find(united_rows_.rbegin(), united_rows_.rend(), rows);
         if (same != united_rows_.rend()) return static_cast<const Rows*>(&*same);
@@ -212,17 +224,12 @@ void Route::forecast(bool to_run) {
         width_costs_.push_back(0.6 + bytes / 10);
         size_.counters += leg->counters;
         size_.work += leg->work * width_costs_.back();
-        size_.largest_layer =
-            std::max(size_.largest_layer,
-                     leg->first_counters * width + leg->first_profiles * sizeof(BlockHeader));
-        float longest = 0;
-        for (const ChunkLoad& load : leg->loads) {
-            longest = std::max(longest, load.work);
-            const double chunk =
-                static_cast<double>(load.room()) * bytes + static_cast<double>(load.peak) * width;
-            size_.largest_chunk = std::max(size_.largest_chunk, chunk);
-        }
-        size_.chain += longest * width_costs_.back();
+        layer_bytes_.push_back(leg->first_counters * width +
+                               leg->first_profiles * sizeof(BlockHeader));
+        size_.largest_layer = std::max(size_.largest_layer, layer_bytes_.back());
+        size_.largest_chunk = std::max(size_.largest_chunk, leg->most_room * bytes);
+        size_.least_chunk = std::max(size_.least_chunk, leg->most_least_room * bytes);
+        size_.chain += chain_per_leg;
         // A leg that nothing crosses has no growth to tell of.
         if (std::isfinite(leg->growth)) log_sum += leg->growth;
         size_.last_bits = std::max(0.0, mean_bits + leg->growth);

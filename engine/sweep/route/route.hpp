@@ -22,12 +22,14 @@ struct RouteSize {
     double counters = 0;
     /// In units of one narrow counter's step; wide counters cost more.
     double work = 0;
-    /// The work of the largest chunk of each leg, in all. No two threads can share that.
+    /// The work that no two threads can share.
     double chain = 0;
     /// The rest are in bytes. Counters' widths are known only once they are counted, so the sizes
     /// of the layer and the chunk are forecasts that err on the high side.
     double largest_layer = 0;
+    /// A worker's buffer for the largest chunk, and the least in which every chunk can cross.
     double largest_chunk = 0;
+    double least_chunk = 0;
     /// The route itself, and one worker's tables.
     double route = 0;
     double tables = 0;
@@ -41,16 +43,24 @@ struct RouteSize {
 /// The bytes of a worker's tables for one leg.
 [[nodiscard]] Bytes table_bytes(const LiveLeg& leg);
 
+/// All the profiles that can reach the layer before a leg, or the last.
+struct ReachedLayer {
+    int turn = 0;
+    /// As in Legs.
+    Slots frontier = 0;
+    const ProfileSet* set = nullptr;
+};
+
 /// Profiles here have their slots numbered as by `frontier_after`.
 struct RouteOptions {
     /// By turn, each of which must start a leg.
     std::multimap<int, ProfileSource> sources;
     /// What is kept of the layer at a turn. The sources must heed it themselves.
     std::map<int, Filter> filters{};
-    /// If set, the last layer is not wanted as such. This gives the profiles that are wanted from
-    /// the layer before a leg, beside those that go on. `frontier` is as in Legs.
-    std::function<std::optional<Rows>(int turn, Slots frontier, const ProfileSet& layer)>
-        also_wanted{};
+    /// If set, the last layer is not wanted as such. This is shown all layers, and returns for each
+    /// the profiles that are wanted beside those that go on; null for none. Those must last until
+    /// the route is made.
+    std::function<std::vector<const Rows*>(std::span<const ReachedLayer>)> also_wanted{};
     /// False to size a count without keeping what is needed to run it.
     bool to_run = true;
 };
@@ -75,6 +85,9 @@ public:
     [[nodiscard]] bool leaves_blocks() const { return leaves_blocks_; }
     /// How much dearer each leg is for the width of its counters.
     [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
+
+    /// The forecast size of the layer before a leg.
+    [[nodiscard]] double layer_bytes(std::size_t leg) const { return layer_bytes_[leg]; }
 
     /// Whether a profile of the layer before a leg, in that leg's slots, is of any use.
     [[nodiscard]] bool wants(std::size_t leg, Profile profile) const;
@@ -114,6 +127,7 @@ private:
     /// The usual length of the counters that sources bring to a leg.
     std::map<std::size_t, double> source_bits_;
     std::vector<double> width_costs_;
+    std::vector<double> layer_bytes_;
     RouteSize size_;
     bool is_whole_ = false;
 };

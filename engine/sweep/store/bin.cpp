@@ -1,6 +1,8 @@
 #include "sweep/store/bin.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <utility>
 
 namespace ktour {
 
@@ -19,7 +21,25 @@ Page& Bin::make_page(std::size_t page) {
     return *find_page(page);
 }
 
+std::vector<const LargeBlock*> Bin::large_blocks() const {
+    std::vector<const LargeBlock*> blocks;
+    for (const LargeBlock* block = large_; block != nullptr; block = block->next)
+        blocks.push_back(block);
+    std::ranges::sort(blocks, {}, &LargeBlock::at);
+    return blocks;
+}
+
+const LargeBlock& Bin::note_large(const LargeBlock& block) {
+    auto* const noted = new LargeBlock(block);
+    noted->next = large_.exchange(noted);
+    large_bytes_ += sizeof block.header + block.header.bytes();
+    return *noted;
+}
+
 void Bin::forget_pages() {
+    for (const LargeBlock* block = large_.exchange(nullptr); block != nullptr;)
+        delete std::exchange(block, block->next);
+    large_bytes_ = 0;
     for (std::atomic<Page*>& run : runs_) {
         if (run.load(std::memory_order_relaxed) != nullptr) delete[] run.exchange(nullptr);
     }

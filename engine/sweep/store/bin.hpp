@@ -6,8 +6,10 @@
 #include <atomic>
 #include <bit>
 #include <span>
+#include <vector>
 
 #include "ktour/report.hpp"
+#include "sweep/kernel/counter_format.hpp"
 
 namespace ktour {
 
@@ -21,6 +23,19 @@ struct Page {
     std::uint64_t checksum = 0;
 
     static constexpr std::uint64_t one_block = std::uint64_t{1} << 32;
+};
+
+class Bin;
+class Store;
+
+/// A block that is read where it lies, and never copied with the rest of its bin.
+struct LargeBlock {
+    BlockHeader header;
+    Store* store = nullptr;
+    const Bin* bin = nullptr;
+    /// Where its header is in the bin.
+    Bytes at = 0;
+    const LargeBlock* next = nullptr;
 };
 
 /// Its figures hold once nobody is adding to it.
@@ -38,6 +53,12 @@ public:
         return static_cast<int>(most_ends_.load(std::memory_order_relaxed));
     }
     [[nodiscard]] std::size_t blocks() const;
+    /// In the order in which they lie.
+    [[nodiscard]] std::vector<const LargeBlock*> large_blocks() const;
+    /// Of all other blocks.
+    [[nodiscard]] Bytes small_bytes() const {
+        return bytes() - large_bytes_.load(std::memory_order_relaxed);
+    }
 
 private:
     friend class Store;
@@ -60,16 +81,22 @@ private:
     }
     [[nodiscard]] Page& make_page(std::size_t page);
     void forget_pages();
+    const LargeBlock& note_large(const LargeBlock& block);
 
     std::atomic<Bytes> bytes_{0};
     std::atomic<std::uint32_t> bits_{0};
     std::atomic<std::uint32_t> most_ends_{0};
     std::array<std::atomic<Page*>, 26> runs_{};
+    std::atomic<const LargeBlock*> large_{nullptr};
+    std::atomic<Bytes> large_bytes_{0};
+
+    mutable std::atomic<int> readers_{0};
+    /// While a spill hands some of its pages to the disk.
+    std::atomic<bool> is_moving_{false};
 
     // These belong to the store's lock.
     /// The first so many pages are on disk.
     std::size_t on_disk_ = 0;
-    mutable int readers_ = 0;
     Spill* spill_ = nullptr;
 };
 

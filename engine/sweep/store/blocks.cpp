@@ -8,14 +8,15 @@ Bytes Blocks::bytes() const {
     return total;
 }
 
-void walk_bin(const Blocks& blocks, std::size_t bin, const Halt& halt,
+void walk_bin(const Blocks& blocks, const BinPart& part, const Halt& halt,
               const std::function<const ByteSink*(const BlockHeader&)>& visit) {
     BlockHeader header;
     // A piece may end anywhere, in a header or in the counters after it.
     std::span<std::byte> header_left = std::as_writable_bytes(std::span(&header, 1));
     Bytes counters_left = 0;
     const ByteSink* sink = nullptr;
-    blocks.stream(bin, [&](std::span<const std::byte> piece) {
+    const Bytes most = blocks.bytes_in(part.bin);
+    blocks.stream_part(part, [&](std::span<const std::byte> piece) {
         halt.check();
         while (!piece.empty()) {
             const std::size_t count = std::min<Bytes>(
@@ -31,7 +32,7 @@ void walk_bin(const Blocks& blocks, std::size_t bin, const Halt& halt,
             if (!header_left.empty()) return;
             header_left = std::as_writable_bytes(std::span(&header, 1));
             counters_left = header.bytes();
-            if (counters_left > blocks.bytes_in(bin)) throw_damaged_layer();
+            if (counters_left > most) throw_damaged_layer();
             sink = visit(header);
         }
     });

@@ -6,6 +6,13 @@
 
 namespace ktour {
 
+/// Some whole blocks of a bin: by default, all.
+struct BinPart {
+    std::size_t bin = 0;
+    Bytes from = 0;
+    std::optional<Bytes> end{};
+};
+
 /// They lie in bins, in no order, each after its header.
 class Blocks {
 public:
@@ -15,6 +22,12 @@ public:
     [[nodiscard]] virtual Bytes bytes_in(std::size_t bin) const = 0;
     /// Hands over a bin's bytes in pieces. Any thread may call this.
     virtual void stream(std::size_t bin, const ByteSink& sink) const = 0;
+
+    /// A bin in parts that workers can take side by side, where that is known without reading it.
+    [[nodiscard]] virtual std::vector<BinPart> parts_of(std::size_t bin) const { return {{bin}}; }
+    virtual void stream_part(const BinPart& part, const ByteSink& sink) const {
+        stream(part.bin, sink);
+    }
 
     [[nodiscard]] Bytes bytes() const;
 
@@ -27,39 +40,11 @@ public:
 
 /// `visit` is shown each header, and returns where its counters go, or null to pass them
 /// over. Throws Halted.
-void walk_bin(const Blocks& blocks, std::size_t bin, const Halt& halt,
+void walk_bin(const Blocks& blocks, const BinPart& part, const Halt& halt,
               const std::function<const ByteSink*(const BlockHeader&)>& visit);
 
 [[noreturn]] void throw_damaged_layer();
 /// For counters that disagree with the residue carried beside them.
 [[noreturn]] void throw_failed_check();
-
-/// A block in a copy of its bin.
-class PackedBlock {
-public:
-    explicit PackedBlock(const std::byte* start) : start_(start) {}
-
-    [[nodiscard]] BlockHeader header() const {
-        BlockHeader header;
-        std::memcpy(&header, start_, sizeof header);
-        return header;
-    }
-    [[nodiscard]] std::span<const std::byte> counters() const {
-        return {start_ + sizeof(BlockHeader), header().bytes()};
-    }
-
-private:
-    const std::byte* start_;
-};
-
-/// Removes the first block from a copy of a bin.
-[[nodiscard]] inline PackedBlock take_block(std::span<const std::byte>& bytes) {
-    const PackedBlock block(bytes.data());
-    if (bytes.size() < sizeof(BlockHeader)) throw_damaged_layer();
-    const Bytes size = sizeof(BlockHeader) + block.header().bytes();
-    if (size > bytes.size()) throw_damaged_layer();
-    bytes = bytes.subspan(size);
-    return block;
-}
 
 }  // namespace ktour

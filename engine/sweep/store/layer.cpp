@@ -14,8 +14,7 @@ Sorting by_chunks(const LiveLeg& leg, std::size_t most_bins) {
         const float work = bins.back().work;
         if (work > 0 && load.work > 0 && work + load.work > target && bins.size() < most_bins)
             bins.emplace_back();
-        ChunkLoad& bin = bins.back();
-        bin = {bin.work + load.work, std::max(bin.peak, load.peak), std::max(bin.tile, load.tile)};
+        bins.back().add(load);
         bin_of_chunk.push_back(static_cast<std::uint32_t>(bins.size() - 1));
     }
     const auto bin_of = [&set = *leg.reached->from,
@@ -37,9 +36,49 @@ Layer::Layer(Store& store, Sorting sorting)
     store.enrol(bins_);
 }
 
-std::span<const std::byte> Layer::read(std::size_t bin, std::byte* buffer) const {
-    store_.read(bins_.all[bin], buffer);
-    return {buffer, bytes_in(bin)};
+void Layer::retract(std::span<const Stretch> blocks) {
+    const std::lock_guard lock(mutex_);
+    for (const Stretch& block : blocks) {
+        if (block.bytes > 0) retracted_[block.bin].emplace(block.at, block.bytes);
+    }
+}
+
+Bytes Layer::bytes_in(std::size_t bin) const {
+    Bytes bytes = bins_.all[bin].bytes();
+    if (const auto gaps = retracted_.find(&bins_.all[bin]); gaps != retracted_.end()) {
+        for (const auto& [at, length] : gaps->second) bytes -= length;
+    }
+    return bytes;
+}
+
+// A large block says where it starts.
+std::vector<BinPart> Layer::parts_of(std::size_t bin) const {
+    // Copying so much takes about half a millisecond.
+    constexpr Bytes enough = 1 << 20;
+    if (!retracted_.empty()) return {{bin}};
+    std::vector<BinPart> parts{{bin, 0, bins_.all[bin].bytes()}};
+    for (const LargeBlock* const block : bins_.all[bin].large_blocks()) {
+        if (block->at - parts.back().from >= enough)
+            parts.push_back({bin, block->at, std::exchange(parts.back().end, block->at)});
+    }
+    return parts;
+}
+
+void Layer::stream_part(const BinPart& part, const ByteSink& sink) const {
+    if (!part.end) return stream(part.bin, sink);
+    store_.stream(bins_.all[part.bin], part.from, *part.end - part.from, sink);
+}
+
+void Layer::stream(std::size_t bin, const ByteSink& sink) const {
+    const Bin& own = bins_.all[bin];
+    Bytes from = 0;
+    if (const auto gaps = retracted_.find(&own); gaps != retracted_.end()) {
+        for (const auto& [at, length] : gaps->second) {
+            store_.stream(own, from, at - from, sink);
+            from = at + length;
+        }
+    }
+    store_.stream(own, from, own.bytes() - from, sink);
 }
 
 }  // namespace ktour

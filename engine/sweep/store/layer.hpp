@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sweep/route/pruning.hpp"
+#include "sweep/store/bin_writer.hpp"
 #include "sweep/store/blocks.hpp"
 
 namespace ktour {
@@ -15,7 +16,7 @@ struct Sorting {
     /// As in Blocks.
     Slots keyed = 0;
     std::vector<Profile> keys{};
-    /// For a leg, of each bin: the work on all its chunks, and the most of any one's peak and tile.
+    /// For a leg, of each bin: the work on all its chunks, and the most of any one's other figures.
     std::vector<ChunkLoad> loads{};
 };
 
@@ -24,9 +25,7 @@ struct Sorting {
 
 /// Spreads profiles evenly over so many bins.
 [[nodiscard]] inline std::size_t spread_profile(Profile profile, std::size_t bins) {
-    constexpr std::uint64_t odd_constant = 0x9e3779b97f4a7c15;
-    const std::uint64_t mixed = profile.bits() * odd_constant;
-    return ((mixed ^ mixed >> 32) * odd_constant >> 32) * bins >> 32;
+    return (profile.hash() >> 32) * bins >> 32;
 }
 
 [[nodiscard]] Sorting evenly(std::size_t bins);
@@ -39,31 +38,36 @@ public:
     ~Layer() override { store_.withdraw(bins_); }
 
     // Any thread may add.
-    [[nodiscard]] BinWriter begin_block(const BlockHeader& header) {
-        return {store_, bins_.all[sorting_.bin_of(header.profile)], header};
+    [[nodiscard]] BinWriter begin_block(const BlockHeader& header, bool is_large = false) {
+        return {store_, bins_.all[sorting_.bin_of(header.profile)], header, is_large};
     }
-    void add(const BlockHeader& header, std::span<const std::byte> counters) {
-        begin_block(header).write(counters);
+    Stretch add(const BlockHeader& header, std::span<const std::byte> counters) {
+        BinWriter writer = begin_block(header);
+        writer.write(counters);
+        return writer.stretch();
     }
+    /// Takes back blocks that were added whole. From then on the layer serves only as Blocks.
+    void retract(std::span<const Stretch> blocks);
 
     [[nodiscard]] const Sorting& sorting() const { return sorting_; }
     [[nodiscard]] const Bin& operator[](std::size_t bin) const { return bins_.all[bin]; }
     [[nodiscard]] std::size_t bins() const override { return bins_.all.size(); }
-    [[nodiscard]] Bytes bytes_in(std::size_t bin) const override { return bins_.all[bin].bytes(); }
-    void stream(std::size_t bin, const ByteSink& sink) const override {
-        store_.stream(bins_.all[bin], sink);
-    }
-    /// Copies a bin to `buffer`.
-    std::span<const std::byte> read(std::size_t bin, std::byte* buffer) const;
+    [[nodiscard]] Bytes bytes_in(std::size_t bin) const override;
+    void stream(std::size_t bin, const ByteSink& sink) const override;
+    [[nodiscard]] std::vector<BinPart> parts_of(std::size_t bin) const override;
+    void stream_part(const BinPart& part, const ByteSink& sink) const override;
+    [[nodiscard]] Store& store() const { return store_; }
     void clear(std::size_t bin) { store_.clear(bins_.all[bin]); }
 
-    /// While it rests nothing may be added, and it is the first to spill.
-    void set_resting(bool rests) { bins_.rests = rests; }
+    void set_needed(Needed needed) { bins_.needed = needed; }
 
 private:
     Store& store_;
     Sorting sorting_;
     Store::Bins bins_;
+    Mutex mutex_;
+    /// For a bin, the lengths of stretches by their starts.
+    std::map<const Bin*, std::map<Bytes, Bytes>> retracted_;
 };
 
 }  // namespace ktour

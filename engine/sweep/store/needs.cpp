@@ -12,21 +12,28 @@
 namespace ktour {
 namespace {
 
-/// The system takes back no less than one of its own pages, and larger ones than these gain
-/// nothing.
+/// The system takes back no less than one of its own pages.
 const double least_page = static_cast<double>(::sysconf(_SC_PAGESIZE));
-constexpr double largest_page = 1 << 20;
+/// Larger pages gain nothing. With smaller ones a disk's transfers are short, so a small budget has
+/// fewer bins first.
+constexpr double largest_page = 32 << 10;
+constexpr double good_page = 16 << 10;
+constexpr double good_bins = 64;
+/// Reading a large block from the disk takes up to a page more than its own.
+constexpr Bytes pages_in_a_large_block = 4;
+constexpr Bytes tiny_large_block = 100;
 constexpr double least_bins = 4;
 /// With more, the pages being filled no longer stay in the cache and the TLB.
 constexpr double most_bins = 2048;
 /// Enough that the threads finish a leg at about the same time.
 constexpr double bins_per_thread = 32;
 /// A smaller bin costs more to hand out than to count.
-constexpr double usual_bin = largest_page / 4;
+constexpr double usual_bin = 256 << 10;
 /// Pages that are partly filled may take this much of the budget, and of a layer.
 constexpr double waste_of_budget = 0.1;
 constexpr double waste_of_layer = 0.25;
-/// The fullest bin, against the mean.
+constexpr double harmless_waste = 1 << 20;
+/// The small blocks of the fullest bin, against the mean bin.
 constexpr double fullest_bin = 4;
 /// While one layer turns into the next, the two together outgrow either by a little.
 constexpr double two_layers = 1.15;
@@ -40,6 +47,14 @@ double usable_memory(const RouteSize& size, const Machine& machine) {
 
 double wanted_bins(const RouteSize& size, int threads) {
     return std::min(most_bins, std::max(size.largest_layer / usual_bin, bins_per_thread * threads));
+}
+
+/// The copy of the fullest bin in the least budget. That has fewer bins than it wants, and their
+/// number grows with the budget, so the two meet at a geometric mean.
+double least_copy(const RouteSize& size) {
+    const double per_bin = Paging::layers_in_use * good_page / waste_of_budget;
+    const double copies = fullest_bin * size.largest_layer;
+    return std::max(copies / most_bins, std::min(copies / good_bins, std::sqrt(copies * per_bin)));
 }
 
 /// The budget that leaves so many bytes beside the program.
@@ -56,14 +71,17 @@ Machine machine_of(const Runtime& runtime) {
     return {runtime.memory.budget(), runtime.scratch, runtime.arena.threads()};
 }
 
-Paging paging_for(const RouteSize& size, const Machine& machine) {
+Paging paging_for(const RouteSize& size, const Machine& machine, Sizes sizes) {
     const double waste = std::min(waste_of_budget * usable_memory(size, machine),
-                                  std::max(waste_of_layer * size.largest_layer, largest_page));
-    const auto layers = static_cast<double>(Paging{1}.least_pages());
-    const double bins = std::max(
-        least_bins, std::min(wanted_bins(size, machine.threads), waste / (layers * least_page)));
-    const double page = std::clamp(waste / (layers * bins), least_page, largest_page);
-    return {static_cast<std::size_t>(bins), std::bit_floor(static_cast<Bytes>(page))};
+                                  std::max(waste_of_layer * size.largest_layer, harmless_waste));
+    const double per_layer = waste / Paging::layers_in_use;
+    const double fitting =
+        std::max(per_layer / good_page, std::min(good_bins, per_layer / least_page));
+    const double bins = std::max(least_bins, std::min(wanted_bins(size, machine.threads), fitting));
+    const Bytes page = std::bit_floor(static_cast<Bytes>(
+        std::clamp(per_layer / bins, least_page, std::max(least_page, largest_page))));
+    return {static_cast<std::size_t>(bins), page,
+            sizes == Sizes::tiny ? tiny_large_block : pages_in_a_large_block * page};
 }
 
 SweepNeeds needs_of(const RouteSize& size, const Machine& machine) {
@@ -71,15 +89,15 @@ SweepNeeds needs_of(const RouteSize& size, const Machine& machine) {
     const double usable = usable_memory(size, machine);
     const double layers = two_layers * size.largest_layer +
                           static_cast<double>(paging.least_pages() * paging.page_size);
-    // A worker copies a whole bin into its buffer, and then unpacks one chunk at a time.
-    const double largest_buffer =
-        size.largest_chunk + fullest_bin * size.largest_layer / wanted_bins(size, machine.threads);
-    // The buffers in use fall in size about as one over their number.
-    const double buffers = largest_buffer * (1 + std::log(machine.threads));
-    const double workspace = std::max(largest_buffer, std::min(buffers, Workspace::share * usable));
+    // A worker copies the small blocks of a bin into its buffer, and then takes a chunk at a time.
+    const double copy = fullest_bin * size.largest_layer / static_cast<double>(paging.bins);
+    const double least_buffer = size.least_chunk + copy;
+    const double buffers =
+        std::max(least_buffer, Workspace::wanted(size.largest_chunk + copy, machine.threads));
+    const double workspace = std::max(least_buffer, std::min(buffers, Workspace::share * usable));
     const double fixed = size.route + size.tables;
-    const double least = fixed + largest_buffer / (1 - waste_of_budget) +
-                         static_cast<double>(Paging{1}.least_pages()) * least_bins * least_page;
+    const double least = fixed + (size.least_chunk + least_copy(size)) / (1 - waste_of_budget) +
+                         Paging::layers_in_use * least_bins * least_page;
     return {.least_memory = round_up_size(with_program(least, machine.threads)),
             .full_memory = with_program(fixed + layers + buffers, machine.threads),
             .memory = std::min(static_cast<double>(machine.memory),

@@ -5,6 +5,7 @@
 
 #include "ktour/estimate.hpp"
 #include "sweep/route/route.hpp"
+#include "sweep/store/store.hpp"
 
 namespace ktour {
 
@@ -17,18 +18,8 @@ struct Machine {
 
 [[nodiscard]] Machine machine_of(const Runtime& runtime);
 
-/// How layers are cut up.
-struct Paging {
-    /// The most bins that a layer has.
-    std::size_t bins = 0;
-    Bytes page_size = 0;
-
-    /// Each bin that is in use has a page that is partly filled, and cannot spill. A pass has two
-    /// such layers, and the way back a third.
-    [[nodiscard]] std::size_t least_pages() const { return 3 * bins; }
-};
-
-[[nodiscard]] Paging paging_for(const RouteSize& size, const Machine& machine);
+[[nodiscard]] Paging paging_for(const RouteSize& size, const Machine& machine,
+                                Sizes sizes = Sizes::usual);
 
 [[nodiscard]] SweepNeeds needs_of(const RouteSize& size, const Machine& machine);
 

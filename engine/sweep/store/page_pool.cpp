@@ -28,8 +28,20 @@ Bytes PagePool::loan_for(std::size_t pages) const {
 std::byte* PagePool::try_to_take() {
     std::byte* page = nullptr;
     if (free_->try_dequeue(page)) return page;
-    const std::lock_guard lock(mutex_);
-    return memory_.try_to_borrow(loan_for(1)) || loan_for(1) == 0 ? fresh_page() : nullptr;
+    // It grows by many pages at a time while the budget is roomy, so that the lock is seldom taken.
+    constexpr std::size_t most_at_once = 64;
+    constexpr std::size_t parts_of_pool = 16;
+    std::vector<std::byte*> pages;
+    {
+        const std::lock_guard lock(mutex_);
+        std::size_t count = std::min(most_at_once, held_ / parts_of_pool + 1);
+        while (count > 0 && loan_for(count) > 0 && !memory_.try_to_borrow(loan_for(count)))
+            count /= 2;
+        while (pages.size() < count) pages.push_back(fresh_page());
+    }
+    if (pages.empty()) return nullptr;
+    put_back(std::span(pages).subspan(1));
+    return pages.front();
 }
 
 std::byte* PagePool::take_anyway() {

@@ -4,10 +4,10 @@
 
 #include <deque>
 #include <memory>
-#include <mutex>
 
 #include "runtime/mapping.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/mutex.hpp"
 
 namespace ktour {
 
@@ -42,7 +42,7 @@ private:
     Grant grant_;
     std::unique_ptr<FreeList> free_;
 
-    std::mutex mutex_;
+    Mutex mutex_;
     std::atomic<std::size_t> held_{0};
     std::deque<Mapping> mappings_;
     /// The part of the last mapping that was never used, and the pages that were given back.

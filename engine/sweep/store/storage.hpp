@@ -13,9 +13,25 @@ struct Storage {
     /// For layers of about this size. Throws OutOfReach.
     Storage(Runtime& of_run, const RouteSize& size)
         : runtime(of_run),
-          paging(paging_for(size, machine_of(of_run))),
-          store(of_run.memory, paging.page_size, paging.least_pages(), of_run.scratch),
+          paging(paging_for(size, machine_of(of_run), of_run.tuning.sizes)),
+          store(of_run.memory, paging, of_run.scratch),
           workspace(of_run) {}
+
+    /// The bins for a layer of about so many bytes: few enough that their last pages waste little,
+    /// and enough for all threads.
+    [[nodiscard]] std::size_t bins_for(double bytes) const {
+        constexpr double pages_per_bin = 4;
+        constexpr double bins_per_thread = 8;
+        const double wanted =
+            std::max(bytes / (pages_per_bin * static_cast<double>(paging.page_size)),
+                     bins_per_thread * runtime.arena.takers());
+        return static_cast<std::size_t>(std::min(wanted, static_cast<double>(paging.bins)));
+    }
+
+    /// For the layer before a leg.
+    [[nodiscard]] Sorting sorting_for(const Route& route, std::size_t leg) const {
+        return by_chunks(*route.legs()[leg], bins_for(route.layer_bytes(leg)));
+    }
 
     Runtime& runtime;
     const Paging paging;

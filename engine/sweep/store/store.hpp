@@ -1,22 +1,38 @@
 // Where layers are kept: in pages of memory or, once the budget has no more, of a scratch file.
 //
 // A pass empties the bins of one layer as it fills those of the next, so the two together take
-// little more than the larger. The page that spills is one that will be needed late: from a layer
-// that rests, or else from the newest.
+// little more than the larger. The page that spills is one that will be needed late: of layers
+// that are alike in that, from the newest.
 #pragma once
 
-#include <cstring>
 #include <functional>
 #include <optional>
 
-#include "runtime/file.hpp"
-#include "sweep/kernel/counter_format.hpp"
 #include "sweep/store/bin.hpp"
 #include "sweep/store/page_pool.hpp"
+#include "sweep/store/scratch_file.hpp"
 
 namespace ktour {
 
 using ByteSink = std::function<void(std::span<const std::byte>)>;
+
+/// How layers are cut up.
+struct Paging {
+    /// The most bins that a layer has.
+    std::size_t bins = 0;
+    /// A power of two, and at least the system's page.
+    Bytes page_size = 0;
+    /// A block of so many bytes is large.
+    Bytes large_block = 0;
+
+    /// Each bin that is in use has a page that is partly filled, and cannot spill. A pass has two
+    /// such layers, and the way back a third.
+    static constexpr std::size_t layers_in_use = 3;
+    [[nodiscard]] std::size_t least_pages() const { return layers_in_use * bins; }
+};
+
+/// When a layer will next be read. The later that is, the sooner it spills.
+enum class Needed { late, soon, at_once };
 
 /// Any thread may use it, but none may add to a bin while another reads or clears that bin. Nobody
 /// holds its lock while waiting for the disk.
@@ -25,15 +41,15 @@ public:
     /// The bins of one layer, from which the store may spill while they are enrolled.
     struct Bins {
         std::vector<Bin> all;
-        /// Nothing more will be added, and it is not needed soon.
-        std::atomic<bool> rests{false};
+        /// Nothing may be added to one that is needed late.
+        std::atomic<Needed> needed{Needed::soon};
         /// Where the next look for a page to spill begins, and whether there can be none.
         std::size_t next = 0;
         bool is_on_disk = false;
     };
 
-    /// `page_size` is a power of two, and at least the system's. It is sure of `least` pages.
-    Store(Memory& memory, Bytes page_size, std::size_t least, std::filesystem::path scratch);
+    /// It is sure of the least pages. Throws OutOfReach.
+    Store(Memory& memory, const Paging& paging, std::filesystem::path scratch);
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store() override;
@@ -42,13 +58,12 @@ public:
     /// Clears them too.
     void withdraw(Bins& bins);
 
-    /// These two throw Error if a page comes back from the disk changed.
-    void read(const Bin& bin, std::byte* out);
-    /// Hands over a bin a page at a time.
-    void stream(const Bin& bin, const ByteSink& sink);
+    /// Hands over so many bytes of a bin, in pieces. Throws Error if a page comes back from the
+    /// disk changed.
+    void stream(const Bin& bin, Bytes from, Bytes bytes, const ByteSink& sink);
     void clear(Bin& bin);
 
-    [[nodiscard]] Bytes peak_scratch() const { return disk_pages_ << page_bits_; }
+    [[nodiscard]] ScratchUse scratch_use() const { return file_.use(); }
 
     void give_back(Bytes bytes) override;
 
@@ -65,7 +80,9 @@ private:
     }
     /// Gives a page its memory, unless another writer is quicker.
     std::byte* furnish(Page& page);
-    void read_from_disk(const Page& page, std::span<std::byte> out) const;
+    /// Reads some pages from the first on, which lie side by side on the disk.
+    void read_from_disk(const Bin& bin, std::size_t first, std::size_t end,
+                        std::vector<std::byte>& buffer);
 
     /// Moves some pages to the disk. False if there is none that could go.
     bool spill();
@@ -74,77 +91,13 @@ private:
 
     Memory& memory_;
     const int page_bits_;
-    const std::filesystem::path scratch_;
+    const Bytes large_block_;
     PagePool pool_;
+    ScratchFile file_;
 
-    std::mutex mutex_;
+    Mutex mutex_;
     /// The oldest first.
     std::vector<Bins*> layers_;
-    std::optional<File> file_;
-    std::atomic<std::uint64_t> disk_pages_{0};
-    std::vector<std::uint64_t> free_places_;
-};
-
-/// Adds one block to a bin: its header at once, and its counters in as many pieces as suit.
-class BinWriter {
-public:
-    BinWriter(Store& store, Bin& bin, const BlockHeader& header)
-        : store_(store),
-          bin_(bin),
-          left_(sizeof header + header.bytes()),
-          at_(bin.bytes_.fetch_add(left_, std::memory_order_relaxed)) {
-        raise(bin.bits_, header.bits);
-        raise(bin.most_ends_, header.profile.ends());
-        write(std::as_bytes(std::span(&header, 1)));
-    }
-
-    // Inlined, so that the header is copied as the three words that it is.
-    [[gnu::always_inline]] void write(std::span<const std::byte> bytes) {
-        while (!bytes.empty()) {
-            if (room_ == 0) turn_page();
-            if (bytes.size() <= room_) return copy(bytes);
-            const std::size_t count = room_;
-            copy(bytes.first(count));
-            bytes = bytes.subspan(count);
-        }
-    }
-
-private:
-    static void raise(std::atomic<std::uint32_t>& most, std::uint32_t value) {
-        for (std::uint32_t seen = most.load(std::memory_order_relaxed); seen < value;)
-            most.compare_exchange_weak(seen, value, std::memory_order_relaxed);
-    }
-
-    [[gnu::always_inline]] void copy(std::span<const std::byte> bytes) {
-        std::memcpy(std::exchange(next_, next_ + bytes.size()), bytes.data(), bytes.size());
-        room_ -= bytes.size();
-        // A page that is full may spill from this moment on.
-        if (room_ == 0) page_->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release);
-    }
-
-    /// Goes on to the part of the block that lies in its next page.
-    void turn_page() {
-        const std::size_t number = at_ >> store_.page_bits_;
-        const std::size_t used = at_ & (store_.page_size() - 1);
-        page_ = bin_.find_page(number);
-        if (page_ == nullptr) page_ = &bin_.make_page(number);
-        std::byte* const memory = page_->memory.load(std::memory_order_acquire);
-        next_ = (memory != nullptr ? memory : store_.furnish(*page_)) + used;
-        room_ = std::min<Bytes>(left_, store_.page_size() - used);
-        at_ += room_;
-        left_ -= room_;
-        tally_ += room_;
-    }
-
-    Store& store_;
-    Bin& bin_;
-    /// The bytes of the block beyond the current page, and where they start in the bin.
-    Bytes left_;
-    Bytes at_;
-    Page* page_ = nullptr;
-    std::byte* next_ = nullptr;
-    std::size_t room_ = 0;
-    std::uint64_t tally_ = Page::one_block;
 };
 
 }  // namespace ktour

@@ -16,9 +16,10 @@ StripSweep::StripSweep(const StripLayout& layout, const std::vector<int>& length
     refusal_ = shortfall(layout.trunk().cost, machine);
     if (refusal_) return;
     const std::vector<int> partings = layout.partings_of(lengths);
-    const Course course{layout.trunk(), std::move(trunk), partings.back(), {}, partings};
+    Course course{layout.trunk(), std::move(trunk), partings.back(), {}, partings};
+    for (const Source& source : course.sources) course.last = std::max(course.last, source.turn);
     const std::shared_ptr<const Route> route =
-        fit_route([&](int touched) { return route_of_trunk(course, touched); }, touched_, machine);
+        fit_route([&](int touched) { return route_of_trunk(course, touched); }, machine);
     refusal_ = shortfall(*route, machine);
     size_ = route->size();
     // A tail is planned as if its counters were short, but the last has the trunk's longest.
@@ -28,6 +29,7 @@ StripSweep::StripSweep(const StripLayout& layout, const std::vector<int>& length
         size_.route += known.route->size().route;
         size_.largest_chunk =
             std::max(size_.largest_chunk, widening * known.route->size().largest_chunk);
+        size_.least_chunk = std::max(size_.least_chunk, widening * known.route->size().least_chunk);
     }
     if (!refusal_) refusal_ = shortfall(needs_of(size_, machine), machine);
     if (refusal_) return;
@@ -44,40 +46,61 @@ StripSweep::StripSweep(const StripLayout& layout, const std::vector<int>& length
 std::unique_ptr<Route> StripSweep::route_of_trunk(const Course& course, int touched) {
     tails_.clear();
     tail_of_length_.clear();
-    std::multimap<int, int> lengths_at;
-    for (const int length : lengths_) lengths_at.emplace(layout_.parting_of(length), length);
-    const auto wanted_by_tails = [&](int turn, Slots frontier, const ProfileSet& layer) {
-        std::optional<Rows> wanted;
-        for (auto [at, end] = lengths_at.equal_range(turn); at != end; ++at) {
-            const Tail& tail = tail_for(at->second, layer, frontier, touched);
-            tail_of_length_[at->second] = &tail;
-            wanted = wanted ? united(layer, *wanted, tail.wanted) : tail.wanted;
-        }
-        return wanted;
-    };
-    return make_route(course, touched, runtime_, {.sources = {}, .also_wanted = wanted_by_tails});
+    wanted_by_several_.clear();
+    return make_route(course, touched, runtime_, {.sources = {}, .also_wanted = [&](auto layers) {
+                                                      return wanted_by_tails(layers, touched);
+                                                  }});
 }
 
-const StripSweep::Tail& StripSweep::tail_for(int length, const ProfileSet& layer, Slots frontier,
-                                             int touched) {
-    const StripLayout::Model& model = layout_.model_of(length);
-    const auto [entry, fresh] = tails_.try_emplace({&model, &layer, frontier});
-    Tail& tail = entry->second;
-    if (!fresh) return tail;
-    const SlotMap to_frontier = inverse(spread_over(frontier));
-    const auto visit_group = [&](std::size_t group, const ProfileSource::Visitor& visit) {
-        for_each_profile(layer, layer.rows, group,
+std::vector<const Rows*> StripSweep::wanted_by_tails(std::span<const ReachedLayer> layers,
+                                                     int touched) {
+    // Making a tail's route has taken up to so many times the bytes of its first set.
+    constexpr Bytes sets_per_route = 64;
+    std::vector<std::pair<std::size_t, const Tail*>> partings;
+    Bytes largest = 1;
+    for (const int length : lengths_) {
+        const int turn = layout_.parting_of(length);
+        const auto layer = std::ranges::lower_bound(layers, turn, {}, &ReachedLayer::turn);
+        if (layer == layers.end() || layer->turn != turn) continue;
+        const Tail& tail = tails_[{&layout_.model_of(length), layer->set, layer->frontier}];
+        tail_of_length_[length] = &tail;
+        partings.emplace_back(layer - layers.begin(), &tail);
+        largest = std::max<Bytes>(largest, layer->set->bytes());
+    }
+    std::vector<std::pair<const TailKey, Tail>*> to_make;
+    for (auto& entry : tails_) to_make.push_back(&entry);
+    const auto make = [&](std::size_t tail, std::size_t) {
+        to_make[tail]->second = make_tail(to_make[tail]->first, touched);
+    };
+    runtime_.arena.divide(to_make.size(), make,
+                          runtime_.memory.room() / (4 * sets_per_route * largest) + 1);
+    std::vector<const Rows*> wanted(layers.size());
+    for (const auto& [layer, tail] : partings) {
+        wanted[layer] = wanted[layer] == nullptr
+                            ? &tail->wanted
+                            : &wanted_by_several_.emplace_back(
+                                  united(*layers[layer].set, *wanted[layer], tail->wanted));
+    }
+    return wanted;
+}
+
+StripSweep::Tail StripSweep::make_tail(const TailKey& key, int touched) const {
+    const StripLayout::Model& model = *std::get<0>(key);
+    const ProfileSet& layer = *std::get<1>(key);
+    const SlotMap to_frontier = inverse(spread_over(std::get<2>(key)));
+    const auto visit_part = [&](std::size_t part, const ProfileSource::Visitor& visit) {
+        for_each_profile(layer, layer.rows, part,
                          [&](Profile profile) { visit(profile.moved(to_frontier), 0); });
     };
-    tail.route = std::make_shared<const Route>(
+    const auto route = std::make_shared<const Route>(
         cut_into_legs(model.order, {model.shared, model.order.taken, touched}, runtime_.halt),
-        RouteOptions{{{model.shared, {layer.rows.size(), visit_group}}}}, runtime_);
-    const SlotMap to_tail =
-        composed(to_frontier, spread_over(tail.route->layout().frontiers.front()));
-    tail.wanted = rows_where(layer, [&](Profile profile) {
-        return tail.route->is_whole() && tail.route->wants(0, profile.moved(to_tail));
-    });
-    return tail;
+        RouteOptions{{{model.shared, {layer.rows.size() * parts_per_group, visit_part}}}},
+        runtime_);
+    const SlotMap to_tail = composed(to_frontier, spread_over(route->layout().frontiers.front()));
+    const auto is_wanted = [&](Profile profile) {
+        return route->is_whole() && route->wants(0, profile.moved(to_tail));
+    };
+    return {route, rows_where(layer, is_wanted, runtime_.arena)};
 }
 
 // A saved tail has no route yet, and nor has one whose trunk was saved at its last parting.
@@ -89,24 +112,26 @@ void StripSweep::begin_tail(int length) {
         course.sources.front().turn = model.shared;
     }
     const auto known = tail_of_length_.find(length);
-    int touched = touched_;
     const std::shared_ptr<const Route> route = saved_tail_.empty() && known != tail_of_length_.end()
                                                    ? known->second->route
-                                                   : fit_route(course, touched, runtime_);
+                                                   : fit_route(course, runtime_);
     if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(runtime_)));
     tail_.emplace(route, std::move(course.sources), *storage_, PassOptions{stopping_});
 }
 
-std::optional<BigCount> StripSweep::count_next(const Halt& pause) {
+bool StripSweep::advance_trunk(const Halt& pause, int length) {
     const std::vector<int>& turns = trunk_->route().layout().turns;
-    const auto leg =
-        std::ranges::lower_bound(turns, layout_.parting_of(lengths_.front())) - turns.begin();
-    if (!trunk_->advance(pause, leg)) return {};
-    trunk_->layer()->set_resting(true);
-    if (!tail_) begin_tail(lengths_.front());
+    const auto leg = std::ranges::lower_bound(turns, layout_.parting_of(length)) - turns.begin();
+    return trunk_->advance(pause, leg);
+}
+
+std::optional<BigCount> StripSweep::count_next(const Halt& pause) {
+    if (!tail_) {
+        if (saved_tail_.empty() && !advance_trunk(pause, lengths_.front())) return {};
+        begin_tail(lengths_.front());
+    }
     if (!tail_->advance(pause)) return {};
     BigCount cycles = result_of(*tail_->layer()).cycles;
-    trunk_->layer()->set_resting(false);
     tail_.reset();
     saved_tail_.clear();
     lengths_.pop_front();

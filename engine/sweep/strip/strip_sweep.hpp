@@ -13,7 +13,7 @@ namespace ktour {
 class StripSweep {
 public:
     /// The lengths ascend, and each has a tail that parts from the trunk at or after all of
-    /// `trunk`. `tail` is what an earlier run had left of the first one's, if anything. Throws
+    /// `trunk`. The first need not, if `tail` has what an earlier run had left of its own. Throws
     /// Halted.
     StripSweep(const StripLayout& layout, const std::vector<int>& lengths,
                std::vector<Source> trunk, std::vector<Source> tail, Runtime& runtime,
@@ -25,7 +25,8 @@ public:
 
     /// Those that are still to be counted.
     [[nodiscard]] const std::deque<int>& lengths() const { return lengths_; }
-    /// The cycles at the first of them, unless `pause` is requested first. Throws Halted.
+    /// The cycles at the first of them, unless `pause` is requested first. Meanwhile the trunk goes
+    /// on to the next. Throws Halted.
     [[nodiscard]] std::optional<BigCount> count_next(const Halt& pause);
 
     /// What is left of the trunk, and of the first length's tail if that has begun.
@@ -39,17 +40,22 @@ private:
         Rows wanted;
     };
 
+    using TailKey = std::tuple<const StripLayout::Model*, const ProfileSet*, Slots>;
+
     [[nodiscard]] std::unique_ptr<Route> route_of_trunk(const Course& course, int touched);
-    [[nodiscard]] const Tail& tail_for(int length, const ProfileSet& layer, Slots frontier,
-                                       int touched);
+    [[nodiscard]] std::vector<const Rows*> wanted_by_tails(std::span<const ReachedLayer> layers,
+                                                           int touched);
+    [[nodiscard]] Tail make_tail(const TailKey& key, int touched) const;
+    bool advance_trunk(const Halt& pause, int length);
     void begin_tail(int length);
 
     const StripLayout& layout_;
     Runtime& runtime_;
     Stopping stopping_;
     std::deque<int> lengths_;
-    int touched_ = max_slots;
-    std::map<std::tuple<const StripLayout::Model*, const ProfileSet*, Slots>, Tail> tails_;
+    std::map<TailKey, Tail> tails_;
+    /// For layers from which several tails part.
+    std::deque<Rows> wanted_by_several_;
     std::map<int, const Tail*> tail_of_length_;
     RouteSize size_;
     Refusal refusal_;

@@ -1,0 +1,100 @@
+#include "sweep/pass/chunk_stepper.hpp"
+
+#include "sweep/store/packing.hpp"
+
+namespace ktour {
+
+ChunkStepper::ChunkStepper(const LiveLeg& leg, const ChunkBlocks& packed, CounterFormat format,
+                           bool leaves_blocks, HeldStages& stages, Runtime& runtime)
+    : leg_(leg),
+      packed_(packed),
+      format_(format),
+      stages_(stages),
+      divider_(runtime),
+      ends_(*leg.reached->leg, leg.reached->from->chunks[packed.chunk]) {
+    list_first(leaves_blocks);
+    for (std::size_t stage = 1; stage < leg.rows.size(); ++stage) list_next(stage);
+}
+
+void ChunkStepper::list_first(bool leaves_blocks) {
+    const ProfileSet& set = *leg_.reached->from;
+    HeldStage& first = stages_.front();
+    first.reset(set.states.size());
+    leg_.rows.front()[packed_.chunk / group_size].for_each_of(packed_.chunk, [&](auto state) {
+        first.add(state, ends_.of(leg_.reached->table.stages.front(), state));
+    });
+    for (std::uint32_t number = 0; number < packed_.blocks.size(); ++number) {
+        const BlockHeader header = packed_.blocks[number].header();
+        const std::uint32_t state = set.states.find(header.profile.within(set.touched));
+        const Block* const found = state == ProfileIndex::absent ? nullptr : first.find(state);
+        if (found == nullptr && !leaves_blocks) throw_damaged_layer();
+        if (found == nullptr) continue;
+        Block& block = first.blocks()[found - first.blocks().data()];
+        packed_.links[number] = std::exchange(block.packed, number);
+        block.check += header.check;
+    }
+    first.keep_if([](const Block& block) { return block.packed != HeldStage::none; });
+}
+
+template <class Visit>
+void ChunkStepper::for_each_input(std::size_t stage, std::uint32_t state,
+                                  const Visit& visit) const {
+    const Stage& table = leg_.reached->table.stages[stage];
+    const bool closes_early = ends_.closes_early(stage, table, state);
+    for (const Transition& edge : table.into(state)) {
+        const Block* const from = stages_[stage - 1].find(edge.from);
+        if (from != nullptr && !(closes_early && edge.edit == Edit::join)) visit(edge, *from);
+    }
+}
+
+void ChunkStepper::list_next(std::size_t stage) {
+    const Stage& table = leg_.reached->table.stages[stage];
+    stages_[stage].reset(table.states.size());
+    leg_.rows[stage][packed_.chunk / group_size].for_each_of(packed_.chunk, [&](auto state) {
+        bool has_input = false;
+        for_each_input(stage, state, [&](const Transition&, const Block&) { has_input = true; });
+        if (has_input) stages_[stage].add(state, ends_.of(table, state));
+    });
+}
+
+Bytes ChunkStepper::spare_for(std::size_t stage, const Block& block) const {
+    Bytes most = 0;
+    if (stage == 0) return most;
+    for_each_input(stage, block.state, [&](const Transition&, const Block& from) {
+        if (from.words == nullptr) most = std::max(most, bytes_of(from));
+    });
+    return most;
+}
+
+template <class Word>
+void ChunkStepper::unpack(const Block& block, Word* out) const {
+    if (block.parked != nullptr)
+        return unpack_block(Write::assign, out, PackedBlock(*block.parked), format_, divider_);
+    Write write = Write::assign;
+    for (std::uint32_t next = block.packed; next != HeldStage::none; next = packed_.links[next]) {
+        unpack_block(std::exchange(write, Write::add), out, packed_.blocks[next], format_,
+                     divider_);
+    }
+}
+
+void ChunkStepper::fill(std::size_t stage, Block& block, std::byte* out, std::byte* spare) const {
+    with_edits(format_, divider_, [&]<class Edits>(const Edits& edits) {
+        using Word = typename Edits::Limb;
+        Word* const words = reinterpret_cast<Word*>(out);
+        if (stage == 0) return unpack(block, words);
+        Write write = Write::assign;
+        for_each_input(stage, block.state, [&](const Transition& edge, const Block& from) {
+            Word* const in = reinterpret_cast<Word*>(from.words != nullptr ? from.words : spare);
+            if (from.words == nullptr) {
+                if (from.parked == nullptr && from.packed == HeldStage::none) return;
+                unpack(from, in);
+            }
+            block.check += from.check;
+            block.check -= apply_edit(edits, ends_, edge, std::exchange(write, Write::add), words,
+                                      in, block.ends);
+        });
+        if (write == Write::assign) edits.clear(words, block.ends);
+    });
+}
+
+}  // namespace ktour
