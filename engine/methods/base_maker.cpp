@@ -110,7 +110,7 @@ void BaseMaker::advance(const Halt& pause, double fraction_at_end) {
     base_ = pass_->layer_as_source();
     layer_ = pass_->layer();
     layer_->set_needed(Needed::late);
-    readers_.resize(layer_->bins());
+    readers_ = std::vector<std::atomic<int>>(layer_->bins());
     pass_.reset();
     route_.reset();
     write();
@@ -141,11 +141,16 @@ void BaseMaker::expect(const Filter& part) {
 
 void BaseMaker::release(const Filter& part) {
     if (!layer_ || lacks_file_) return;
-    for (const std::size_t bin : bins_for(*base_, &part)) --readers_[bin];
-    for (std::size_t bin = 0; bin < readers_.size(); ++bin) {
+    for (const std::size_t bin : bins_for(*base_, &part)) {
+        const int left = --readers_[bin];
         // A bin that left too soon would look like one without tours.
-        if (readers_[bin] < 0)
-            throw Error("a slice has read a part of the base that it did not ask for");
+        if (left < 0) throw Error("a slice has read a part of the base that it did not ask for");
+        if (left == 0) layer_->clear(bin);
+    }
+}
+
+void BaseMaker::drop_unexpected() {
+    for (std::size_t bin = 0; bin < readers_.size() && !lacks_file_; ++bin) {
         if (readers_[bin] == 0) layer_->clear(bin);
     }
 }

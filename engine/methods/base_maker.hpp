@@ -14,7 +14,7 @@ struct HalvesContext {
     const Cut& cut;
     const Slicing& slicing;
     Storage& storage;
-    Join& join;
+    /// For the bases.
     Gauge& gauge;
 };
 
@@ -37,9 +37,11 @@ public:
     [[nodiscard]] const Route* route() const { return route_.get(); }
 
     /// Says that one more slice will read that part of the base, or that one has read it. A part
-    /// that none will read leaves the memory.
+    /// that none will read leaves the memory. Any thread may release a part.
     void expect(const Filter& part);
     void release(const Filter& part);
+    /// Once all are expected.
+    void drop_unexpected();
 
     /// Adds what is in no file yet.
     void save_into(SavedUnit& unit) const;
@@ -73,7 +75,7 @@ private:
     std::optional<Source> base_;
     /// The base again, if it was made here; and how many slices will still read each of its bins.
     std::shared_ptr<Layer> layer_;
-    std::vector<int> readers_;
+    std::vector<std::atomic<int>> readers_;
     /// Whether a checkpoint must hold the base itself, as its file could not be written.
     bool lacks_file_ = false;
 };

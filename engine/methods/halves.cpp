@@ -1,9 +1,8 @@
-// The count by halves: first the bases, and then one slice after another.
+// The count by halves: first the bases, and then the slices.
 #include <fmt/format.h>
 
 #include "ktour/text.hpp"
-#include "methods/slice_list.hpp"
-#include "methods/slice_work.hpp"
+#include "methods/slice_runner.hpp"
 #include "methods/slicing_options.hpp"
 #include "runtime/digest.hpp"
 #include "stored/problem_json.hpp"
@@ -37,18 +36,18 @@ public:
             check_division(*saved, division());
             gauge_.fraction = saved->state.value("done", 0.0);
         }
-        list_.emplace(options.slice ? std::vector{named_slice(*slicing_, squares_, options,
-                                                              setting_.problem.board)}
-                                    : slicing_->slices_of(options.shard),
-                      options.rechecks, saved != nullptr ? &saved->state : nullptr);
+        list_.emplace(
+            options.slice
+                ? std::vector{named_slice(*slicing_, squares_, options, setting_.problem.board)}
+                : slicing_->slices_of(options.shard),
+            options.rechecks, saved != nullptr ? &saved->state : nullptr,
+            saved != nullptr ? SliceWork::begun_in(saved->state) : std::vector<Pattern>());
         slices_done_ = list_->slices_done();
         storage_.emplace(setting_.runtime, size_of_halves(cut_, machine));
-        join_.emplace(cut_, *storage_, size_of_halves(cut_, machine).largest_layer);
-        context_.emplace(HalvesContext{setting_, cut_, *slicing_, *storage_, *join_, gauge_});
+        context_.emplace(HalvesContext{setting_, cut_, *slicing_, *storage_, gauge_});
         for (const Side side : cut_.sides_with_a_base())
             bases_.emplace_back(*context_, side, wanted_of(side), saved);
-        if (saved != nullptr && saved->state.contains("slice"))
-            in_hand_.emplace(*context_, list_->to_sweep().front().pattern, saved);
+        runner_.emplace(*context_, *list_, saved);
         for (BaseMaker& base : bases_) {
             if (!is_finished()) base.find_file();
         }
@@ -81,7 +80,7 @@ public:
         if (BaseMaker* const base = base_to_make()) {
             base->advance(pause, fraction_done() + share_of_base());
         } else {
-            count_slice(pause);
+            count_slices(pause);
         }
         book();
     }
@@ -90,28 +89,30 @@ public:
 
     [[nodiscard]] SavedUnit saved() const override {
         SavedUnit unit{{{"division", hex(division())},
-                        {"done", gauge_.fraction.load()},
+                        {"done", fraction()},
                         {"sliced_on", to_json(squares_)}}};
         list_->save_into(unit.state);
         has_unsaved_slices_ = false;
         for (const BaseMaker& base : bases_) base.save_into(unit);
-        if (in_hand_) in_hand_->save_into(unit);
+        runner_->save_into(unit);
         return unit;
     }
 
     [[nodiscard]] bool salvage() override {
-        in_hand_.reset();
+        runner_->drop_begun();
         gauge_.fraction = fraction_done();
         return has_unsaved_slices_;
     }
 
     [[nodiscard]] Status status() const override {
         return {.phase = Status::Phase::slicing,
-                .progress = {.fraction = gauge_.fraction},
+                .progress = {.fraction = fraction()},
                 .done = slices_done_,
                 .total = list_->slices().size()};
     }
-    [[nodiscard]] Bytes bytes_to_save() const override { return gauge_.bytes; }
+    [[nodiscard]] Bytes bytes_to_save() const override {
+        return gauge_.bytes + runner_->bytes_to_save();
+    }
 
     [[nodiscard]] TermResult result() const override {
         TermResult result{.value = 0, .division = division(), .sliced_on = squares_};
@@ -172,28 +173,14 @@ private:
         return base == bases_.end() ? nullptr : &*base;
     }
 
-    void count_slice(const Halt& pause) {
-        const std::array bases{&bases_.front(), &bases_.back()};
-        if (!std::exchange(has_begun_slices_, true)) {
-            for (const SliceList::Entry& entry : list_->to_sweep()) {
-                for (const Side side : {Side::upper, Side::lower})
-                    bases[static_cast<int>(side)]->expect(slicing_->at_base({entry.pattern}, side));
-            }
-        }
-        const auto [slice, pattern] = list_->to_sweep().front();
-        if (!in_hand_) in_hand_.emplace(*context_, pattern, nullptr);
-        const double from = fraction_done();
-        const std::optional<BigCount> cycles =
-            in_hand_->advance(pause, bases, {from, from + slice->size * share_of_size()});
-        if (!cycles) return;
-        in_hand_.reset();
+    void count_slices(const Halt& pause) {
         gauge_.bytes = 0;
-        list_->note(*cycles);
-        has_unsaved_slices_ = true;
-        slices_done_ = list_->slices_done();
-        if (!is_finished() && list_->to_sweep().front().slice == slice) return;
-        const SliceCount count = list_->count_of(*slice, instance_.directions());
-        setting_.observer.slice_done(count, count.rechecked);
+        runner_->advance(pause, {&bases_.front(), &bases_.back()}, [&](const Slice& slice) {
+            has_unsaved_slices_ = true;
+            slices_done_ = list_->slices_done();
+            const SliceCount count = list_->count_of(slice, instance_.directions());
+            setting_.observer.slice_done(count, count.rechecked);
+        });
     }
 
     // The shares of all the work in one base, and in one unit of Slice::size.
@@ -206,17 +193,18 @@ private:
     }
     [[nodiscard]] double share_of_size() const { return work_per_size() / all_work(); }
 
-    /// In whole bases and slices.
+    /// Without a base that is only begun.
     [[nodiscard]] double fraction_done() const {
-        const auto made = std::ranges::count_if(
-            bases_, [](const BaseMaker& maker) { return maker.base().has_value(); });
-        return static_cast<double>(made) * share_of_base() +
-               (list_->size_of_all() - list_->size_left()) * share_of_size();
+        return bases_made_ * share_of_base() + runner_->size_done() * share_of_size();
+    }
+    [[nodiscard]] double fraction() const {
+        return std::min(1.0, std::max(fraction_done(), gauge_.fraction.load()));
     }
 
     void book() {
-        gauge_.fraction =
-            is_finished() ? 1 : std::clamp(fraction_done(), gauge_.fraction.load(), 1.0);
+        bases_made_ = static_cast<int>(std::ranges::count_if(
+            bases_, [](const BaseMaker& maker) { return maker.base().has_value(); }));
+        gauge_.fraction = is_finished() ? 1 : fraction();
     }
 
     Setting& setting_;
@@ -229,13 +217,12 @@ private:
     Gauge gauge_;
     std::atomic<std::size_t> slices_done_{0};
     std::optional<Storage> storage_;
-    std::optional<Join> join_;
     std::optional<HalvesContext> context_;
     /// One, if the halves share it.
     std::deque<BaseMaker> bases_;
-    bool has_begun_slices_ = false;
+    std::atomic<int> bases_made_{0};
     mutable bool has_unsaved_slices_ = false;
-    std::optional<SliceWork> in_hand_;
+    std::optional<SliceRunner> runner_;
 };
 
 }  // namespace

@@ -9,19 +9,20 @@
 
 namespace ktour {
 
-SliceList::SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* saved)
+SliceList::SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* saved,
+                     const std::vector<Pattern>& begun)
     : slices_(std::move(slices)) {
     if (saved != nullptr) read(*saved);
-    std::optional<Pattern> in_hand;
-    if (saved != nullptr && saved->contains("slice"))
-        in_hand = saved->at("slice").at("pattern").get<Pattern>();
+    const auto is_begun = [&](const Pattern& pattern) {
+        return std::ranges::count(begun, pattern) > 0;
+    };
 
     std::int64_t to_draw = rechecks;
     std::set<const Slice*> to_recheck;
     std::vector<const Slice*> candidates;
     for (const Slice& slice : slices_) {
         const bool rechecked = done_.contains(slice.pattern) && done_[slice.pattern].rechecked;
-        const bool has_begun = in_hand && slice.flipped == in_hand;
+        const bool has_begun = slice.flipped && is_begun(*slice.flipped);
         if (has_begun) to_recheck.insert(&slice);
         if (slice.flipped && !rechecked && !has_begun) candidates.push_back(&slice);
         to_draw -= rechecked || has_begun ? 1 : 0;
@@ -40,10 +41,12 @@ SliceList::SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* s
     }
     for (const Entry& entry : entries_) size_left_ += entry.slice->size;
     size_of_all_ += size_left_;
-    const auto begun = std::ranges::find(entries_, in_hand, &Entry::pattern);
-    if (known != done_.size() || (in_hand && begun == entries_.end()))
+    std::vector<Entry> first;
+    std::ranges::copy_if(entries_, std::back_inserter(first), is_begun, &Entry::pattern);
+    std::erase_if(entries_, [&](const Entry& entry) { return is_begun(entry.pattern); });
+    entries_.insert(entries_.begin(), first.begin(), first.end());
+    if (known != done_.size() || first.size() != begun.size())
         throw Unfit("names slices that this count does not have");
-    if (in_hand) std::rotate(entries_.begin(), begun, begun + 1);
 }
 
 void SliceList::read(const Json& saved) {
@@ -55,8 +58,10 @@ void SliceList::read(const Json& saved) {
     }
 }
 
-void SliceList::note(const BigCount& cycles) {
-    const auto& [slice, pattern] = entries_[next_++];
+bool SliceList::note(const Entry& entry, const BigCount& cycles) {
+    const auto [slice, pattern] = entry;
+    std::erase_if(entries_,
+                  [swept = pattern](const Entry& other) { return other.pattern == swept; });
     size_left_ -= slice->size;
     if (cycles % slice->swept != 0) throw_failed_check();
     const BigCount each = cycles / slice->swept;
@@ -67,6 +72,7 @@ void SliceList::note(const BigCount& cycles) {
             slice->pattern, known.cycles.get_str(), pattern, each.get_str()));
     }
     known.rechecked = pattern != slice->pattern;
+    return std::ranges::count(entries_, slice, &Entry::slice) == 0;
 }
 
 SliceCount SliceList::count_of(const Slice& slice, unsigned directions) const {

@@ -16,22 +16,27 @@ public:
         Pattern pattern;
     };
 
-    /// `saved` is the state of a unit that may have some done, or null. Slices that it has
-    /// rechecked count towards `rechecks`, and the rest are drawn at random. Throws Unfit.
-    SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* saved);
+    /// `saved` is the state of a unit that may have some done, or null, and has begun those
+    /// patterns. Slices that it has rechecked count towards `rechecks`, and the rest are drawn at
+    /// random. Throws Unfit.
+    SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* saved,
+              const std::vector<Pattern>& begun);
 
     [[nodiscard]] const std::vector<Slice>& slices() const { return slices_; }
-    /// In order. One that `saved` has in hand is the first.
-    [[nodiscard]] std::span<const Entry> to_sweep() const {
-        return std::span(entries_).subspan(next_);
+    /// In order. Those that were begun are the first.
+    [[nodiscard]] const std::vector<Entry>& to_sweep() const { return entries_; }
+    /// A recheck cannot until its slice is done.
+    [[nodiscard]] bool can_begin(const Entry& entry) const {
+        return entry.pattern == entry.slice->pattern || done_.contains(entry.slice->pattern);
     }
     /// The sizes of all patterns, swept or not, and of those that are left.
     [[nodiscard]] double size_of_all() const { return size_of_all_; }
     [[nodiscard]] double size_left() const { return size_left_; }
     [[nodiscard]] std::size_t slices_done() const { return done_.size(); }
 
-    /// For the first pattern to sweep, with its mirror image. Throws Error if a recheck disagrees.
-    void note(const BigCount& cycles);
+    /// The cycles of a pattern and of its mirror image. Returns whether nothing is left to sweep of
+    /// that slice. Throws Error if a recheck disagrees.
+    bool note(const Entry& entry, const BigCount& cycles);
     /// For a slice that is done, whose cycles each stand for so many tours.
     [[nodiscard]] SliceCount count_of(const Slice& slice, unsigned directions) const;
 
@@ -48,7 +53,6 @@ private:
     std::vector<Slice> slices_;
     std::map<Pattern, Counted> done_;
     std::vector<Entry> entries_;
-    std::size_t next_ = 0;
     double size_of_all_ = 0;
     double size_left_ = 0;
 };

@@ -3,16 +3,14 @@
 #include <cmath>
 
 namespace ktour {
-namespace {
 
-const char* role_of(Side side) { return side == Side::upper ? "upper half" : "lower half"; }
-
-}  // namespace
-
-SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, const SavedUnit* saved)
-    : context_(context), pattern_(std::move(pattern)) {
+SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, double layer_bytes,
+                     const SavedUnit* saved)
+    : context_(context),
+      pattern_(std::move(pattern)),
+      join_(context.cut, context.storage, layer_bytes) {
     if (saved == nullptr) return;
-    joined_ = count_from(saved->state.at("slice").at("joined"));
+    joined_ = count_from(saved->state.at("joined").at(pattern_));
     for (const Side side : {Side::upper, Side::lower}) {
         HalfWork& half = halves_[static_cast<int>(side)];
         half.saved = saved->sources(role_of(side), context.cut[side].order);
@@ -20,35 +18,52 @@ SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, const SavedU
     }
 }
 
-std::optional<BigCount> SliceWork::advance(const Halt& pause,
-                                           const std::array<BaseMaker*, 2>& bases,
-                                           std::pair<double, double> fractions) {
-    double part = 0;
-    for (const Side side : {Side::lower, Side::upper}) {
-        const auto half = static_cast<int>(side);
-        part += half_of_slice;
-        if (!sweep_half(side, pause, *bases[half],
-                        std::lerp(fractions.first, fractions.second, part)))
-            return {};
-    }
-    Layer& upper = *halves_[0].layer;
-    Layer& lower = *halves_[1].layer;
-    for (Layer* const layer : {&upper, &lower}) layer->set_needed(Needed::soon);
-    Gauge& gauge = context_.gauge;
-    const Bytes bytes = gauge.bytes = upper.bytes() + lower.bytes();
-    const double from = gauge.fraction;
-    const auto show = [&](Bytes joined) {
-        const auto left = static_cast<double>(gauge.bytes -= joined);
-        gauge.fraction =
-            std::lerp(std::max(from, fractions.second), from, left / static_cast<double>(bytes));
-    };
-    if (!context_.join.advance(upper, lower, joined_, pause, show)) return {};
-    return context_.join.cycles_in(joined_);
+std::vector<Pattern> SliceWork::begun_in(const Json& state) {
+    std::vector<Pattern> patterns;
+    if (!state.contains("joined")) return patterns;
+    for (const auto& entry : state["joined"].items()) patterns.push_back(entry.key());
+    return patterns;
 }
 
-bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, double fraction_at_end) {
+std::string SliceWork::role_of(Side side) const {
+    return (side == Side::upper ? "upper half " : "lower half ") + pattern_;
+}
+
+std::optional<BigCount> SliceWork::advance(const Halt& pause,
+                                           const std::array<BaseMaker*, 2>& bases,
+                                           Sweeping sweeping) {
+    const auto sweep = [&](std::size_t turn) {
+        const Side side = turn == 0 ? Side::lower : Side::upper;
+        if (!pause.requested()) sweep_half(side, pause, *bases[static_cast<int>(side)]);
+    };
+    Runtime& runtime = context_.storage.runtime;
+    if (sweeping == Sweeping::side_by_side) {
+        runtime.arena.for_each(2, [&](std::size_t turn, Arena::Context&) { sweep(turn); });
+    } else {
+        sweep(0);
+        sweep(1);
+    }
+    runtime.halt.check();
+    if (!halves_[0].layer || !halves_[1].layer) return {};
+    Layer& upper = *halves_[0].layer;
+    Layer& lower = *halves_[1].layer;
+    for (HalfWork& half : halves_) {
+        half.layer->set_needed(Needed::soon);
+        half.gauge.bytes = 0;
+    }
+    const Bytes bytes = joining_.bytes = upper.bytes() + lower.bytes();
+    const double from = joining_.fraction;
+    const auto show = [&](Bytes joined) {
+        const auto left = static_cast<double>(joining_.bytes -= joined);
+        joining_.fraction = std::lerp(1.0, from, left / static_cast<double>(bytes));
+    };
+    if (!join_.advance(upper, lower, joined_, pause, show)) return {};
+    return join_.cycles_in(joined_);
+}
+
+void SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base) {
     HalfWork& work = halves_[static_cast<int>(side)];
-    if (work.layer) return true;
+    if (work.layer) return;
     const Half& half = context_.cut[side];
     Storage& storage = context_.storage;
     const Filter at_base = context_.slicing.at_base({pattern_}, side);
@@ -60,9 +75,9 @@ bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, double
         course.filters[half.order.taken] = context_.slicing.at_cut(pattern_, side);
         const std::shared_ptr<const Route> route = fit_route(course, storage.runtime);
         if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(storage.runtime)));
-        work.pass.emplace(route, std::move(course.sources), storage,
-                          PassOptions{stopping_of(context_.setting), context_.join.sorting(side),
-                                      &context_.gauge, fraction_at_end});
+        work.pass.emplace(
+            route, std::move(course.sources), storage,
+            PassOptions{stopping_of(context_.setting), join_.sorting(side), &work.gauge});
         work.saved.clear();
     }
     if (!work.has_read_base) {
@@ -70,15 +85,15 @@ bool SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base, double
         work.has_read_base = true;
         base.release(at_base);
     }
-    if (!work.pass->advance(pause)) return false;
+    if (!work.pass->advance(pause)) return;
     work.layer = work.pass->layer();
     work.layer->set_needed(Needed::late);
+    work.gauge.bytes = work.layer->bytes();
     work.pass.reset();
-    return true;
 }
 
 void SliceWork::save_into(SavedUnit& unit) const {
-    unit.state["slice"] = {{"pattern", pattern_}, {"joined", joined_.get_str()}};
+    unit.state["joined"][pattern_] = joined_.get_str();
     for (const Side side : {Side::upper, Side::lower}) {
         const HalfWork& work = halves_[static_cast<int>(side)];
         const SweepOrder& order = context_.cut[side].order;
@@ -88,6 +103,15 @@ void SliceWork::save_into(SavedUnit& unit) const {
             unit.add(role_of(side), work.pass ? work.pass->layers() : work.saved, order);
         }
     }
+}
+
+double SliceWork::fraction_done() const {
+    return half_of_slice * (halves_[0].gauge.fraction + halves_[1].gauge.fraction) +
+           (1 - 2 * half_of_slice) * joining_.fraction;
+}
+
+Bytes SliceWork::bytes_to_save() const {
+    return halves_[0].gauge.bytes + halves_[1].gauge.bytes + joining_.bytes;
 }
 
 }  // namespace ktour

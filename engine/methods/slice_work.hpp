@@ -5,22 +5,30 @@
 
 namespace ktour {
 
+/// How the two halves are swept.
+enum class Sweeping { in_turn, side_by_side };
+
 class SliceWork {
 public:
-    /// It goes on from `saved`, unless that is null.
-    SliceWork(const HalvesContext& context, Pattern pattern, const SavedUnit* saved);
+    /// Each half's last layer has about so many bytes. It goes on from what `saved` has of this
+    /// pattern, unless that is null.
+    SliceWork(const HalvesContext& context, Pattern pattern, double layer_bytes,
+              const SavedUnit* saved);
 
-    [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+    /// The patterns that a unit has begun.
+    [[nodiscard]] static std::vector<Pattern> begun_in(const Json& state);
 
     /// The cycles of the pattern and of its mirror image, unless `pause` is requested first.
-    /// `bases` has each side's. The whole slice takes the gauge between these two fractions. Throws
-    /// Halted.
+    /// `bases` has each side's. Throws Halted.
     [[nodiscard]] std::optional<BigCount> advance(const Halt& pause,
                                                   const std::array<BaseMaker*, 2>& bases,
-
-                                                  std::pair<double, double> fractions);
+                                                  Sweeping sweeping);
 
     void save_into(SavedUnit& unit) const;
+
+    // Any thread may call these.
+    [[nodiscard]] double fraction_done() const;
+    [[nodiscard]] Bytes bytes_to_save() const;
 
 private:
     struct HalfWork {
@@ -32,16 +40,19 @@ private:
         bool has_read_base = false;
         /// At the cut.
         std::shared_ptr<Layer> layer;
+        Gauge gauge;
     };
 
-    [[nodiscard]] bool sweep_half(Side side, const Halt& pause, BaseMaker& base,
-                                  double fraction_at_end);
+    void sweep_half(Side side, const Halt& pause, BaseMaker& base);
+    [[nodiscard]] std::string role_of(Side side) const;
 
     const HalvesContext& context_;
     Pattern pattern_;
+    Join join_;
     std::array<HalfWork, 2> halves_;
     /// Of the blocks that have left both layers.
     BigCount joined_;
+    Gauge joining_;
 };
 
 }  // namespace ktour

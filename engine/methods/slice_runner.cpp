@@ -1,0 +1,148 @@
+#include "methods/slice_runner.hpp"
+
+#include "sweep/halves/halves_needs.hpp"
+
+namespace ktour {
+
+/// One call of `advance`.
+struct SliceRunner::Round {
+    /// Requested too when a slice fails, so that the others end.
+    Halt pause;
+    const std::array<BaseMaker*, 2>& bases;
+    const Listener& listener;
+    /// Slices may run side by side while they need no more than this together.
+    double allowance = 0;
+    double bytes_running = 0;
+    double bytes_begun = 0;
+};
+
+SliceRunner::SliceRunner(const HalvesContext& context, SliceList& list, const SavedUnit* saved)
+    : context_(context), list_(list) {
+    if (saved == nullptr) return;
+    const std::vector<Pattern> patterns = SliceWork::begun_in(saved->state);
+    for (const SliceList::Entry& entry : list.to_sweep()) {
+        if (std::ranges::count(patterns, entry.pattern) > 0) begin(entry, saved);
+    }
+}
+
+double SliceRunner::layer_bytes(const Slice& slice) const {
+    const double share = slice.size / context_.slicing.total_size() / (context_.cut.flip ? 2 : 1);
+    return share * size_of_halves(context_.cut, machine_of(context_.storage.runtime)).largest_layer;
+}
+
+double SliceRunner::bytes_for(const Slice& slice) const {
+    // Each half has a route and a layer, and each thread has tables for one of them or the join.
+    constexpr double routes_of_base = 0.25;
+    constexpr double tables_per_thread = 2 << 20;
+    const Runtime& runtime = context_.storage.runtime;
+    return 2 * layer_bytes(slice) +
+           routes_of_base * size_of_halves(context_.cut, machine_of(runtime)).route +
+           tables_per_thread * runtime.arena.threads();
+}
+
+void SliceRunner::advance(const Halt& pause, const std::array<BaseMaker*, 2>& bases,
+                          const Listener& listener) {
+    // The rest of the budget is for the base and the workspace.
+    constexpr double part_of_room = 0.3;
+    // More than the largest slice needs alone is taken only where many threads are to be kept busy.
+    constexpr double bytes_per_thread = 48 << 20;
+    Runtime& runtime = context_.storage.runtime;
+    double wanted = bytes_per_thread * runtime.arena.takers();
+    for (const SliceList::Entry& entry : list_.to_sweep())
+        wanted = std::max(wanted, bytes_for(*entry.slice));
+    if (!std::exchange(has_told_bases_, true)) tell(bases);
+    for (auto& [pattern, begun] : begun_) begun.is_running = false;
+    Round round{Halt(&pause), bases, listener,
+                std::min(wanted, part_of_room * static_cast<double>(runtime.memory.room()))};
+    runtime.arena.for_each(1, [&](std::size_t, Arena::Context& task) { serve(round, task); });
+    runtime.halt.check();
+}
+
+void SliceRunner::tell(const std::array<BaseMaker*, 2>& bases) const {
+    for (const SliceList::Entry& entry : list_.to_sweep()) {
+        for (const Side side : {Side::upper, Side::lower})
+            bases[static_cast<int>(side)]->expect(context_.slicing.at_base({entry.pattern}, side));
+    }
+    for (BaseMaker* const base : bases) base->drop_unexpected();
+}
+
+void SliceRunner::serve(Round& round, Arena::Context& task) try {
+    std::unique_lock lock(mutex_);
+    while (const std::optional<SliceList::Entry> entry = next_entry(round)) {
+        const double bytes = bytes_for(*entry->slice);
+        Begun& begun = begin(*entry, nullptr);
+        begun.is_running = true;
+        round.bytes_running += bytes;
+        const bool could_have_begun_at_once = (round.bytes_begun += bytes) <= round.allowance;
+        const bool has_more = next_entry(round).has_value();
+        lock.unlock();
+        if (has_more && task.should_share())
+            task.give_away([this, &round](Arena::Context& helper) { serve(round, helper); });
+        if (could_have_begun_at_once) task.begin_item();
+        const std::optional<BigCount> cycles = begun.work->advance(
+            round.pause, round.bases,
+            bytes <= round.allowance ? Sweeping::side_by_side : Sweeping::in_turn);
+        if (!cycles) return;
+        const std::lock_guard telling(telling_);
+        lock.lock();
+        std::unique_ptr<SliceWork> finished = std::move(begun.work);
+        begun_.erase(entry->pattern);
+        round.bytes_running = std::max(0.0, round.bytes_running - bytes);
+        const bool is_done = list_.note(*entry, *cycles);
+        lock.unlock();
+        finished.reset();
+        if (is_done) round.listener(*entry->slice);
+        lock.lock();
+    }
+} catch (...) {
+    round.pause.request();
+    throw;
+}
+
+// A recheck waits for its slice.
+std::optional<SliceList::Entry> SliceRunner::next_entry(const Round& round) const {
+    if (round.pause.requested()) return {};
+    const auto is_running = [](const auto& begun) { return begun.second.is_running; };
+    const bool is_alone = std::ranges::none_of(begun_, is_running);
+    for (const SliceList::Entry& entry : list_.to_sweep()) {
+        const auto begun = begun_.find(entry.pattern);
+        if ((begun != begun_.end() && is_running(*begun)) || !list_.can_begin(entry)) continue;
+        if (is_alone || round.bytes_running + bytes_for(*entry.slice) <= round.allowance)
+            return entry;
+        break;
+    }
+    return {};
+}
+
+SliceRunner::Begun& SliceRunner::begin(const SliceList::Entry& entry, const SavedUnit* saved) {
+    if (const auto known = begun_.find(entry.pattern); known != begun_.end()) return known->second;
+    auto work =
+        std::make_unique<SliceWork>(context_, entry.pattern, layer_bytes(*entry.slice), saved);
+    return begun_[entry.pattern] = {entry, std::move(work)};
+}
+
+void SliceRunner::save_into(SavedUnit& unit) const {
+    for (const auto& [pattern, begun] : begun_) begun.work->save_into(unit);
+}
+
+void SliceRunner::drop_begun() {
+    const std::lock_guard lock(mutex_);
+    begun_.clear();
+}
+
+double SliceRunner::size_done() const {
+    const std::lock_guard lock(mutex_);
+    double size = list_.size_of_all() - list_.size_left();
+    for (const auto& [pattern, begun] : begun_)
+        size += begun.entry.slice->size * begun.work->fraction_done();
+    return size;
+}
+
+Bytes SliceRunner::bytes_to_save() const {
+    const std::lock_guard lock(mutex_);
+    Bytes bytes = 0;
+    for (const auto& [pattern, begun] : begun_) bytes += begun.work->bytes_to_save();
+    return bytes;
+}
+
+}  // namespace ktour
