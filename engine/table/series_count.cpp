@@ -12,12 +12,14 @@ SeriesCount::SeriesCount(std::string series, const StripLayout& layout,
     std::vector<Source> tail;
     if (saved != nullptr) {
         trunk = saved->sources("trunk", layout.trunk());
-        const auto is_past = [&](const Source& source) {
-            return source.turn > layout.parting_of(lengths.front());
-        };
-        if (trunk.empty() || std::ranges::any_of(trunk, is_past)) throw Unfit();
         if (saved->state.at("lengths").at(0) == lengths.front())
             tail = saved->sources("tail", layout.model_of(lengths.front()).order);
+        const std::size_t first_to_part = tail.empty() ? 0 : 1;
+        const auto is_past = [&](const Source& source) {
+            return first_to_part < lengths.size() &&
+                   source.turn > layout.parting_of(lengths[first_to_part]);
+        };
+        if (trunk.empty() || std::ranges::any_of(trunk, is_past)) throw Unfit();
         gauge_.fraction = saved->state.at("done").get<double>();
     }
     sweep_.emplace(layout, lengths, std::move(trunk), std::move(tail), runtime,

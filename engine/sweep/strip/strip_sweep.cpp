@@ -130,7 +130,19 @@ std::optional<BigCount> StripSweep::count_next(const Halt& pause) {
         if (saved_tail_.empty() && !advance_trunk(pause, lengths_.front())) return {};
         begin_tail(lengths_.front());
     }
-    if (!tail_->advance(pause)) return {};
+    // The tail takes its copy of the trunk's layer first.
+    tail_->advance(pause, 0);
+    bool is_counted = false;
+    const auto sweep = [&](std::size_t item, Arena::Context&) {
+        if (item == 0) is_counted = tail_->advance(pause);
+        if (item == 1) advance_trunk(pause, lengths_[1]);
+    };
+    // Both have tables and layers, which a small budget has no room for.
+    constexpr double roomy = 4;
+    const bool has_room = roomy * (size_.largest_layer + size_.largest_chunk + size_.tables) <
+                          static_cast<double>(runtime_.memory.room());
+    runtime_.arena.for_each(lengths_.size() > 1 && has_room ? 2 : 1, sweep);
+    if (!is_counted) return {};
     BigCount cycles = result_of(*tail_->layer()).cycles;
     tail_.reset();
     saved_tail_.clear();
