@@ -7,22 +7,14 @@
 
 namespace ktour {
 
-using Lattice = decltype(Pruner::Tables::lattice);
-
 /// A whole set as plain words, for look-ups.
 struct DenseSet {
-    explicit DenseSet(const ProfileSet& of) : set(of), words(bytes(of) / sizeof(Lanes)) {}
-
-    [[nodiscard]] static Bytes bytes(const ProfileSet& of) {
-        return of.rows.size() * of.states.size() * sizeof(Lanes);
-    }
-
-    [[nodiscard]] std::span<Lanes> row(std::size_t group) {
-        return std::span(words).subspan(group * set.states.size(), set.states.size());
+    [[nodiscard]] std::span<Lanes> row(std::size_t group) const {
+        return {words + group * set.states.size(), set.states.size()};
     }
 
     /// The word and the bit of a profile whose chunk and state the set knows.
-    [[nodiscard]] std::pair<Lanes*, Lanes> find(Profile profile) {
+    [[nodiscard]] std::pair<Lanes*, Lanes> find(Profile profile) const {
         const std::size_t chunk = set.chunks.find(profile.within(~set.touched));
         const std::size_t state = set.states.find(profile.within(set.touched));
         return {&words[chunk / group_size * set.states.size() + state],
@@ -30,7 +22,7 @@ struct DenseSet {
     }
 
     const ProfileSet& set;
-    std::vector<Lanes> words;
+    Lanes* words;
 };
 
 inline void follow_forwards(const ReachedLeg& reached, std::size_t group, Lattice& lattice) {
@@ -49,10 +41,12 @@ inline void follow_forwards(const ReachedLeg& reached, std::size_t group, Lattic
 }
 
 /// Follows a group through the leg, and calls `visit(word, lane bit, next profile)` for each
-/// profile at its end.
+/// profile at its end. Idle workers may take some of the words.
 template <class Visit>
-void for_each_arrival(const ReachedLeg& reached, std::size_t group, Slots next_touched,
-                      Lattice& lattice, Visit visit) {
+void for_each_arrival(const ReachedLeg& reached, std::size_t group, Lattice& lattice,
+                      Slots next_touched, Arena& arena, const Visit& visit) {
+    // With half of their lanes set, so many take about a third of a millisecond.
+    constexpr std::size_t states_per_piece = 1024;
     follow_forwards(reached, group, lattice);
     std::vector<Handover> chunks;
     const ProfileIndex& index = reached.from->chunks;
@@ -61,13 +55,17 @@ void for_each_arrival(const ReachedLeg& reached, std::size_t group, Slots next_t
         chunks.emplace_back(*reached.leg, index[c]);
     }
     std::vector<Lanes>& last = lattice.back();
-    for (std::size_t state = 0; state < last.size(); ++state) {
-        for (Lanes rest = last[state]; rest != 0; rest &= rest - 1) {
-            const int lane = std::countr_zero(rest);
-            visit(last[state], Lanes{1} << lane,
-                  arrival(chunks[lane], reached.handovers[state], next_touched).profile);
+    const auto visit_piece = [&](std::size_t piece, std::size_t) {
+        const std::size_t end = std::min(last.size(), (piece + 1) * states_per_piece);
+        for (std::size_t state = piece * states_per_piece; state < end; ++state) {
+            for (Lanes rest = last[state]; rest != 0; rest &= rest - 1) {
+                const int lane = std::countr_zero(rest);
+                visit(last[state], Lanes{1} << lane,
+                      arrival(chunks[lane], reached.handovers[state], next_touched).profile);
+            }
         }
-    }
+    };
+    arena.divide((last.size() + states_per_piece - 1) / states_per_piece, visit_piece);
 }
 
 }  // namespace ktour

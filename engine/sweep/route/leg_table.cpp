@@ -47,7 +47,7 @@ void for_each_successor(const Leg& leg, const Step& step, Profile state, Visit v
 EndPlace lowest_end(Slots among, Slots ends) {
     const int slot = std::countr_zero(ends);
     return {static_cast<std::uint8_t>(slot),
-            static_cast<std::uint8_t>(std::popcount(among & (slot_bit(slot) - 1)))};
+            static_cast<std::uint8_t>(slots_in(among & (slot_bit(slot) - 1)))};
 }
 
 Transition transition(std::uint32_t from, Slots before, Slots after) {
@@ -82,19 +82,14 @@ Stage stage_of(const Leg& leg, std::size_t stage_number, std::vector<Profile> st
     return stage;
 }
 
-// A step keeps a state in its tile, so taking the states tile by tile finds the next ones so too.
-Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before) {
+/// What some whole tiles lead to, with their states numbered from 0.
+Stage successors_of(const Leg& leg, std::size_t stage_number, const Stage& before,
+                    std::span<const std::uint32_t> tiles) {
     const Step& step = leg.steps[stage_number - 1];
-    std::vector<std::uint32_t> by_tile(before.states.size());
-    std::iota(by_tile.begin(), by_tile.end(), 0);
-    if (stage_number == leg.middle + 1) {
-        std::ranges::sort(by_tile, {}, [&](std::uint32_t state) {
-            return std::pair(leg.tile_of(before.states[state], stage_number), state);
-        });
-    }
     ProfileIndex index;
+    index.reserve(tiles.size());
     std::vector<std::pair<std::uint32_t, Transition>> found;
-    for (const std::uint32_t from : by_tile) {
+    for (const std::uint32_t from : tiles) {
         for_each_successor(leg, step, before.states[from], [&](Profile next, ExitsTaken taken) {
             found.emplace_back(index.add(next),
                                transition(from, before.states[from].one(), next.one()));
@@ -113,6 +108,64 @@ Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before) 
         }
     }
     return stage;
+}
+
+Stage joined(const std::vector<Stage>& parts) {
+    Stage stage;
+    const auto append = [](auto& to, const auto& from) {
+        to.insert(to.end(), from.begin(), from.end());
+    };
+    for (const Stage& part : parts) {
+        const auto states = static_cast<std::uint32_t>(stage.states.size());
+        const auto transitions = static_cast<std::uint32_t>(stage.transitions.size());
+        for (std::size_t state = 0; state < part.states.size(); ++state) {
+            stage.tile_end.push_back(states + part.tile_end[state]);
+            stage.first_transition.push_back(transitions + part.first_transition[state]);
+        }
+        append(stage.states, part.states);
+        append(stage.ends, part.ends);
+        append(stage.transitions, part.transitions);
+    }
+    stage.first_transition.push_back(static_cast<std::uint32_t>(stage.transitions.size()));
+    stage.states.shrink_to_fit();
+    stage.transitions.shrink_to_fit();
+    return stage;
+}
+
+/// The states of a stage in ascending order of their tiles in the next.
+std::vector<std::uint32_t> by_next_tile(const Leg& leg, std::size_t next, const Stage& stage) {
+    ProfileIndex index;
+    for (const Profile state : stage.states) index.add(leg.tile_of(state, next));
+    std::vector<Profile> tiles = index.profiles();
+    std::ranges::sort(tiles);
+    std::vector<std::vector<std::uint32_t>> members(tiles.size());
+    for (std::uint32_t state = 0; state < stage.states.size(); ++state)
+        members[index.find(leg.tile_of(stage.states[state], next))].push_back(state);
+    std::vector<std::uint32_t> sorted;
+    for (const Profile tile : tiles)
+        std::ranges::copy(members[index.find(tile)], std::back_inserter(sorted));
+    return sorted;
+}
+
+// A step keeps a state in its tile, so taking the states tile by tile finds the next ones so too,
+// and workers can take different tiles.
+Stage next_stage(const Leg& leg, std::size_t stage_number, const Stage& before, Arena& arena) {
+    // So many take about a tenth of a millisecond.
+    constexpr std::size_t states_per_piece = 512;
+    const std::vector<std::uint32_t> sorted = by_next_tile(leg, stage_number, before);
+    const auto tile = [&](std::size_t at) {
+        return leg.tile_of(before.states[sorted[at]], stage_number);
+    };
+    std::vector<std::span<const std::uint32_t>> pieces;
+    for (std::size_t first = 0, end = 1; end <= sorted.size(); ++end) {
+        if (end == sorted.size() || (end - first >= states_per_piece && tile(end) != tile(end - 1)))
+            pieces.emplace_back(&sorted[std::exchange(first, end)], sorted.data() + end);
+    }
+    std::vector<Stage> parts(pieces.size());
+    arena.divide(pieces.size(), [&](std::size_t piece, std::size_t) {
+        parts[piece] = successors_of(leg, stage_number, before, pieces[piece]);
+    });
+    return joined(parts);
 }
 
 // A counter is a sum of one counter from each transition, or of one for each end left by a join.
@@ -147,7 +200,7 @@ std::size_t LegTable::bytes() const {
 }
 
 std::optional<LegTable> make_leg_table(const Leg& leg, const std::vector<Profile>& first_states,
-                                       int most_other_ends, Grant& room) {
+                                       int most_other_ends, Grant& room, Arena& arena) {
     // While a stage is made, each state before it has up to about three successors in a hash table
     // and five transitions in two lists, all of which grow by doubling.
     constexpr Bytes per_state = 400;
@@ -156,7 +209,7 @@ std::optional<LegTable> make_leg_table(const Leg& leg, const std::vector<Profile
     for (std::size_t stage = 1; stage <= leg.steps.size(); ++stage) {
         const Bytes needed = table.bytes() + per_state * table.stages.back().states.size();
         if (needed > room.bytes() && !room.try_to_grow(needed - room.bytes())) return {};
-        table.stages.push_back(next_stage(leg, stage, table.stages.back()));
+        table.stages.push_back(next_stage(leg, stage, table.stages.back(), arena));
     }
     table.growth_bits = growth_bits(table.stages, most_other_ends);
     return table;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/arena.hpp"
 #include "sweep/route/legs.hpp"
 
 namespace ktour {
@@ -60,6 +61,7 @@ struct LegTable {
 /// what making it takes, and if it cannot, there is no table.
 [[nodiscard]] std::optional<LegTable> make_leg_table(const Leg& leg,
                                                      const std::vector<Profile>& first_states,
-                                                     int most_other_ends, Grant& room);
+                                                     int most_other_ends, Grant& room,
+                                                     Arena& arena);
 
 }  // namespace ktour

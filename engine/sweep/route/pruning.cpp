@@ -118,12 +118,11 @@ std::optional<LiveLeg> Pruner::prune(const ReachedLeg& reached, const Rows& live
     const std::vector<Stage>& stages = reached.table.stages;
     const std::size_t groups = reached.from->rows.size();
     Grant grant(&runtime_.memory);
-    if (!grant.try_to_grow(DenseSet::bytes(*reached.to) +
-                           groups * group_size * sizeof(ChunkLoad)) ||
+    const DenseSet after{*reached.to, dense_words(*reached.to)};
+    if (after.words == nullptr || !grant.try_to_grow(groups * group_size * sizeof(ChunkLoad)) ||
         !make_room_for(&reached)) {
         return {};
     }
-    DenseSet after(*reached.to);
     for (std::size_t group = 0; group < live_after.size(); ++group) {
         live_after[group].spread(after.row(group));
     }
@@ -135,24 +134,31 @@ std::optional<LiveLeg> Pruner::prune(const ReachedLeg& reached, const Rows& live
     std::atomic<bool> fits{true};
     seats_.for_each(groups, [&](std::size_t group, std::size_t seat) {
         if (!fits) return;
-        Tables& tables = seats_[seat];
-        for_each_arrival(reached, group, after.set.touched, tables.lattice,
+        Lattice& lattice = seats_[seat].lattice;
+        for_each_arrival(reached, group, lattice, after.set.touched, runtime_.arena,
                          [&](Lanes& lanes, Lanes lane, Profile to) {
                              const auto [word, bit] = after.find(to);
                              lanes ^= (*word & bit) == 0 ? lane : 0;
                          });
         const int other_ends = reached.from->ends_of_group(group);
-        follow_backwards(reached, other_ends, tables.lattice, sums[group]);
-        for (std::size_t s = 0; s < stages.size(); ++s) {
-            SparseRow row(tables.lattice[s]);
-            GroupLoads loads;
-            weigh(row, reached, s, other_ends, loads, sums[group][s]);
-            for (std::size_t lane = 0; lane < group_size; ++lane)
-                leg.loads[group * group_size + lane].add(loads[lane]);
+        follow_backwards(reached, other_ends, lattice, sums[group]);
+        std::array<GroupLoads, most_steps + 1> by_stage;
+        const auto weigh_stage = [&](std::size_t s, std::size_t) {
+            SparseRow row(lattice[s]);
+            weigh(row, reached, s, other_ends, by_stage[s], sums[group][s]);
             sums[group][s].bytes = static_cast<double>(row.bytes());
-            if (!whole && s > 0) continue;
+            if (!whole && s > 0) return;
             if (!grant.try_to_grow(row.bytes())) fits = false;
             leg.rows[s][group] = std::move(row);
+        };
+        // A small group is not worth another worker's while.
+        constexpr std::size_t many_states = 1024;
+        runtime_.arena.divide(
+            stages.size(), weigh_stage,
+            reached.from->rows[group].states.size() / many_states * stages.size() + 1);
+        for (const GroupLoads& loads : std::span(by_stage).first(stages.size())) {
+            for (std::size_t lane = 0; lane < group_size; ++lane)
+                leg.loads[group * group_size + lane].add(loads[lane]);
         }
     });
     if (!fits) return {};

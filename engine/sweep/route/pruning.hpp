@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "runtime/mapping.hpp"
 #include "runtime/runtime.hpp"
 #include "sweep/kernel/pairings.hpp"
 #include "sweep/route/profile_set.hpp"
@@ -79,18 +80,25 @@ struct ProfileSource {
 
 /// Nothing if the budget has no room for its table.
 [[nodiscard]] std::optional<ReachedLeg> begin_leg(const Leg& leg, const ProfileSet& from,
-                                                  Memory& memory);
+                                                  Runtime& runtime);
+
+/// One group's lanes for every state of every stage.
+using Lattice = std::vector<std::vector<Lanes>>;
 
 /// Its functions throw Halted, and return nothing if the budget has no room for their work.
 class Pruner {
 public:
-    explicit Pruner(Runtime& runtime) : runtime_(runtime), seats_(runtime) {}
+    explicit Pruner(Runtime& runtime)
+        : runtime_(runtime), seats_(runtime), dense_grant_(&runtime.memory) {}
+
+    /// Work for one thread, on a set that has its chunks and states, while others find its rows.
+    using Meanwhile = std::function<void(const ProfileSet&)>;
 
     /// The layer before `next`: what comes through the leg `before`, unless that is null, and from
     /// the sources.
     [[nodiscard]] std::optional<ProfileSet> reach(const ReachedLeg* before,
                                                   std::span<const ProfileSource> sources,
-                                                  const Leg& next);
+                                                  const Leg& next, const Meanwhile& meanwhile);
     /// The usual length of the counters in the sources of the last `reach`.
     [[nodiscard]] double bits_of_sources() const { return bits_of_sources_; }
 
@@ -99,26 +107,34 @@ public:
     [[nodiscard]] std::optional<LiveLeg> prune(const ReachedLeg& reached, const Rows& live_after,
                                                bool whole);
 
+private:
     /// One worker's own.
     struct Tables {
-        /// One group's lanes for every state of every stage.
-        std::vector<std::vector<Lanes>> lattice;
-        ProfileIndex chunks;
-        ProfileIndex states;
+        Lattice lattice;
         /// Over the sources' blocks: their counters, and those times their lengths.
         double counters = 0;
         double bits = 0;
     };
-
-private:
     class Arrivals;
 
     [[nodiscard]] bool make_room_for(const ReachedLeg* reached);
+    /// For a DenseSet; null if there is no room. They are zero until the first `prune`, after which
+    /// there may be no `reach`.
+    [[nodiscard]] Lanes* dense_words(const ProfileSet& set);
     [[nodiscard]] std::optional<ProfileSet> empty_set(const Arrivals& arrivals, const Leg& next);
-    [[nodiscard]] bool fill_rows(ProfileSet& set, const Arrivals& arrivals);
+    [[nodiscard]] bool fill_rows(ProfileSet& set, const Arrivals& arrivals,
+                                 const Meanwhile& meanwhile);
+
+    static constexpr std::size_t least_gathered = 2048;
 
     Runtime& runtime_;
     Seats<Tables> seats_;
+    /// Kept from leg to leg, as fresh memory is slow to come by.
+    Mapping dense_;
+    Grant dense_grant_;
+    /// What the next layer is expected to have.
+    std::size_t most_chunks_ = least_gathered;
+    std::size_t most_states_ = least_gathered;
     double bits_of_sources_ = 0;
 };
 

@@ -2,14 +2,16 @@
 // chunks and states, and then to set their bits.
 #include "sweep/kernel/pairings.hpp"
 #include "sweep/route/lattice.hpp"
+#include "sweep/route/profile_gathering.hpp"
 
 namespace ktour {
 
 /// All that comes into one layer, in parts: the groups of the leg before, and then the sources'.
 class Pruner::Arrivals {
 public:
-    Arrivals(const ReachedLeg* before, std::span<const ProfileSource> sources, Slots next_touched)
-        : before_(before), sources_(sources), next_touched_(next_touched) {}
+    Arrivals(const ReachedLeg* before, std::span<const ProfileSource> sources, Slots next_touched,
+             Arena& arena)
+        : before_(before), sources_(sources), next_touched_(next_touched), arena_(arena) {}
 
     [[nodiscard]] std::size_t parts() const {
         std::size_t parts = groups();
@@ -17,10 +19,11 @@ public:
         return parts;
     }
 
+    /// Several threads may call `visit` at once.
     template <class Visit>
     void visit(std::size_t part, Tables& tables, const Visit& visit) const {
         if (part < groups()) {
-            return for_each_arrival(*before_, part, next_touched_, tables.lattice,
+            return for_each_arrival(*before_, part, tables.lattice, next_touched_, arena_,
                                     [&](Lanes, Lanes, Profile to) { visit(to); });
         }
         auto source = sources_.begin();
@@ -41,12 +44,14 @@ private:
     const ReachedLeg* before_;
     std::span<const ProfileSource> sources_;
     Slots next_touched_;
+    Arena& arena_;
 };
 
-std::optional<ReachedLeg> begin_leg(const Leg& leg, const ProfileSet& from, Memory& memory) {
+std::optional<ReachedLeg> begin_leg(const Leg& leg, const ProfileSet& from, Runtime& runtime) {
     const int most_ends = from.rows.empty() ? 0 : from.ends_of_group(from.rows.size() - 1);
-    Grant room(&memory);
-    std::optional<LegTable> table = make_leg_table(leg, from.states.profiles(), most_ends, room);
+    Grant room(&runtime.memory);
+    std::optional<LegTable> table =
+        make_leg_table(leg, from.states.profiles(), most_ends, room, runtime.arena);
     if (!table) return {};
     ReachedLeg reached{&leg, &from, nullptr, std::move(*table), {}};
     reached.handovers.reserve(reached.table.stages.back().states.size());
@@ -56,83 +61,89 @@ std::optional<ReachedLeg> begin_leg(const Leg& leg, const ProfileSet& from, Memo
     return reached;
 }
 
-// A worker numbers about as many chunks and states as the layer before has.
 bool Pruner::make_room_for(const ReachedLeg* reached) {
-    constexpr Bytes for_sources = 1 << 20;
-    if (reached == nullptr) return seats_.fit(std::min(for_sources, runtime_.memory.room() / 16));
-    Bytes bytes = reached->from->chunks.bytes() + reached->from->states.bytes();
-    for (const Stage& stage : reached->table.stages) bytes += stage.states.size() * sizeof(Lanes);
+    Bytes bytes = 0;
+    if (reached != nullptr) {
+        for (const Stage& stage : reached->table.stages)
+            bytes += stage.states.size() * sizeof(Lanes);
+    }
     return seats_.fit(bytes);
 }
 
+Lanes* Pruner::dense_words(const ProfileSet& set) {
+    const Bytes bytes = (set.rows.size() * set.states.size() + 1) * sizeof(Lanes);
+    if (bytes > dense_grant_.bytes()) {
+        if (!dense_grant_.try_to_grow(bytes - dense_grant_.bytes())) return nullptr;
+        if (bytes > dense_.bytes().size()) dense_.grow(bytes);
+    }
+    return reinterpret_cast<Lanes*>(dense_.bytes().data());
+}
+
 std::optional<ProfileSet> Pruner::reach(const ReachedLeg* before,
-                                        std::span<const ProfileSource> sources, const Leg& next) {
+                                        std::span<const ProfileSource> sources, const Leg& next,
+                                        const Meanwhile& meanwhile) {
     if (!make_room_for(before)) return {};
-    const Arrivals arrivals(before, sources, next.touched);
+    const Arrivals arrivals(before, sources, next.touched, runtime_.arena);
     std::optional<ProfileSet> set = empty_set(arrivals, next);
-    if (!set || !fill_rows(*set, arrivals)) return {};
+    if (!set || !fill_rows(*set, arrivals, meanwhile)) return {};
     return set;
 }
 
+// If a gathering is too small, that soon shows.
 std::optional<ProfileSet> Pruner::empty_set(const Arrivals& arrivals, const Leg& next) {
-    std::atomic<bool> fits{true};
-    seats_.for_each(arrivals.parts(), [&](std::size_t part, std::size_t seat) {
-        if (!fits) return;
-        Tables& tables = seats_[seat];
-        arrivals.visit(part, tables, [&](Profile to) {
-            tables.chunks.add(to.within(~next.touched));
-            tables.states.add(to.within(next.touched));
+    constexpr std::size_t growth = 4;
+    for (;;) {
+        Grant grant(&runtime_.memory);
+        if (!grant.try_to_grow(ProfileGathering::bytes_for(most_chunks_) +
+                               ProfileGathering::bytes_for(most_states_)))
+            return {};
+        ProfileGathering chunks(most_chunks_);
+        ProfileGathering states(most_states_);
+        seats_.for_each(arrivals.parts(), [&](std::size_t part, std::size_t seat) {
+            if (chunks.is_full() || states.is_full()) return;
+            arrivals.visit(part, seats_[seat], [&](Profile to) {
+                chunks.add(to.within(~next.touched));
+                states.add(to.within(next.touched));
+            });
         });
-        // The merged index and the set's own come beside the workers'.
-        const Bytes all = (tables.chunks.bytes() + tables.states.bytes()) * (seats_.size() + 2);
-        if (all > runtime_.memory.room()) fits = false;
+        if (!chunks.is_full() && !states.is_full()) {
+            std::vector<Profile> all_chunks = chunks.profiles();
+            std::vector<Profile> all_states = states.profiles();
+            most_chunks_ = std::max(least_gathered, growth * all_chunks.size());
+            most_states_ = std::max(least_gathered, growth * all_states.size());
+            if (!grant.try_to_grow(bytes_to_make_a_set(all_chunks.size() + all_states.size())))
+                return {};
+            return make_profile_set(next, std::move(all_chunks), std::move(all_states));
+        }
+        most_chunks_ *= chunks.is_full() ? growth : 1;
+        most_states_ *= states.is_full() ? growth : 1;
+    }
+}
+
+bool Pruner::fill_rows(ProfileSet& set, const Arrivals& arrivals, const Meanwhile& meanwhile) {
+    Grant grant(&runtime_.memory);
+    Lanes* const words = dense_words(set);
+    if (words == nullptr || !grant.try_to_grow(set.bytes())) return false;
+    for (std::size_t seat = 0; seat < seats_.size(); ++seat)
+        seats_[seat].counters = seats_[seat].bits = 0;
+    seats_.for_each(arrivals.parts() + 1, [&](std::size_t part, std::size_t seat) {
+        if (part == 0) return meanwhile(set);
+        arrivals.visit(part - 1, seats_[seat], [&](Profile to) {
+            const auto [word, bit] = DenseSet{set, words}.find(to);
+            std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
+        });
     });
     Tables all;
     for (std::size_t seat = 0; seat < seats_.size(); ++seat) {
-        Tables& tables = seats_[seat];
-        for (const Profile chunk : tables.chunks.profiles()) all.chunks.add(chunk);
-        for (const Profile state : tables.states.profiles()) all.states.add(state);
-        all.counters += tables.counters;
-        all.bits += tables.bits;
-        tables = {std::move(tables.lattice), {}, {}};
+        all.counters += seats_[seat].counters;
+        all.bits += seats_[seat].bits;
     }
-    if (!fits) return {};
     bits_of_sources_ = all.bits / std::max(1.0, all.counters);
-    return make_profile_set(next, all.chunks.profiles(), all.states.profiles());
-}
-
-bool Pruner::fill_rows(ProfileSet& set, const Arrivals& arrivals) {
-    constexpr Bytes most_spare = 64 << 20;
-    const Bytes each = DenseSet::bytes(set);
-    // Workers that set bits in the same words hold each other up, so each has its own if there is
-    // room.
-    const bool shared = seats_.size() > 1 &&
-                        seats_.size() * each > std::min(runtime_.memory.room() / 32, most_spare);
-    Grant grant(&runtime_.memory);
-    if (!grant.try_to_grow(set.bytes() + (shared ? 1 : seats_.size()) * each)) return false;
-    std::vector<DenseSet> copies;
-    while (copies.size() < (shared ? 1 : seats_.size())) copies.emplace_back(set);
-    seats_.for_each(arrivals.parts(), [&](std::size_t part, std::size_t seat) {
-        DenseSet& dense = copies[shared ? 0 : seat];
-        arrivals.visit(part, seats_[seat], [&](Profile to) {
-            const auto [word, bit] = dense.find(to);
-            if (shared) {
-                std::atomic_ref(*word).fetch_or(bit, std::memory_order_relaxed);
-            } else {
-                *word |= bit;
-            }
-        });
-    });
-    for (std::size_t seat = 0; seat < seats_.size(); ++seat)
-        seats_[seat].counters = seats_[seat].bits = 0;
     std::atomic<bool> fits{true};
     seats_.for_each(set.rows.size(), [&](std::size_t group, std::size_t) {
-        if (!fits) return;
-        const std::span<Lanes> row = copies.front().row(group);
-        for (DenseSet& other : std::span(copies).subspan(1)) {
-            std::ranges::transform(row, other.row(group), row.begin(), std::bit_or());
-        }
-        set.rows[group] = SparseRow(row);
+        const std::span<Lanes> row = DenseSet{set, words}.row(group);
+        if (fits) set.rows[group] = SparseRow(row);
+        std::ranges::fill(row, 0);
         if (!grant.try_to_grow(set.rows[group].bytes())) fits = false;
     });
     return fits;

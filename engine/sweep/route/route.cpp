@@ -133,7 +133,18 @@ const ProfileSet* Route::filtered(std::size_t leg, const ProfileSet* set) {
 
 bool Route::go_forwards(const RouteOptions& options, Pruner& pruner) {
     std::map<std::tuple<std::size_t, std::size_t, const ProfileSet*>, const ReachedLeg*> known;
-    const ProfileSet* from = keep(pruner.reach(nullptr, sources_at(0, options), layout_[0]));
+    // A leg's table needs only the states before it, and is made while their rows are found.
+    std::optional<ReachedLeg> begun;
+    std::size_t begun_for = SIZE_MAX;
+    const auto reach = [&](std::size_t leg, const ReachedLeg* before,
+                           std::span<const ProfileSource> sources) {
+        return keep(pruner.reach(before, sources, layout_[leg], [&](const ProfileSet& set) {
+            if (leg == legs_.size()) return;
+            begun = begin_leg(layout_[leg], set, runtime_);
+            begun_for = leg;
+        }));
+    };
+    const ProfileSet* from = reach(0, nullptr, sources_at(0, options));
     source_bits_[0] = pruner.bits_of_sources();
     for (std::size_t leg = 0; leg < legs_.size() && from != nullptr; show(++leg)) {
         const std::vector<ProfileSource> sources = sources_at(leg + 1, options);
@@ -141,13 +152,14 @@ bool Route::go_forwards(const RouteOptions& options, Pruner& pruner) {
         if (sources.empty() && known.contains(key)) {
             reached_[leg] = known[key];
         } else {
-            std::optional<ReachedLeg> begun = begin_leg(layout_[leg], *from, runtime_.memory);
+            if (begun_for != leg || !begun) begun = begin_leg(layout_[leg], *from, runtime_);
             if (!begun) return false;
             ReachedLeg& reached = reached_legs_.emplace_back(std::move(*begun));
+            reached.from = from;
             if (!grant_.try_to_grow(reached.table.bytes() +
                                     reached.handovers.capacity() * sizeof(Handover)))
                 return false;
-            reached.to = keep(pruner.reach(&reached, sources, layout_[leg + 1]));
+            reached.to = reach(leg + 1, &reached, sources);
             reached_[leg] = &reached;
             if (sources.empty()) known[key] = &reached;
             if (!sources.empty()) source_bits_[leg + 1] = pruner.bits_of_sources();
