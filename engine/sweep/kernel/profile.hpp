@@ -52,6 +52,9 @@ constexpr SlotMap composed(SlotMap first, const SlotMap& second) {
     return first;
 }
 
+/// Multiplying by it mixes a number into its high bits.
+inline constexpr std::uint64_t odd_constant = 0x9e3779b97f4a7c15;
+
 class Profile {
 public:
     constexpr Profile() = default;
@@ -71,7 +74,6 @@ public:
 
     /// Its high bits are well mixed.
     [[nodiscard]] constexpr std::uint64_t hash() const {
-        constexpr std::uint64_t odd_constant = 0x9e3779b97f4a7c15;
         const std::uint64_t mixed = bits_ * odd_constant;
         return (mixed ^ mixed >> 32) * odd_constant;
     }
@@ -143,7 +145,7 @@ private:
     };
 
     [[nodiscard]] std::size_t place(Profile profile) const {
-        std::size_t at = profile.hash() >> shift_;
+        std::size_t at = profile.bits() * odd_constant >> shift_;
         while (table_[at].profile != profile && table_[at].number != absent) {
             at = (at + 1) & (table_.size() - 1);
         }

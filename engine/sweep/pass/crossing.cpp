@@ -14,8 +14,8 @@ CounterFormat format_for(std::uint64_t bits, int copies, const LiveLeg& leg) {
 bool Crossing::should_divide(const ChunkLoad& load, CounterFormat format) const {
     // The threads finish a leg together if no piece is more than such a part of one's share.
     constexpr double pieces_per_thread = 4;
-    // In units of one word's step. Less takes about two milliseconds.
-    constexpr double least_work = 1e6;
+    // A stage of fewer words takes under a millisecond.
+    constexpr std::uint64_t least_words = 300'000;
     // A chunk that needs more has tiles that outgrow the cache. Divided, it is faster even
     // without help, as each block is packed as soon as it is counted.
     constexpr Bytes cached = 8 << 20;
@@ -24,7 +24,7 @@ bool Crossing::should_divide(const ChunkLoad& load, CounterFormat format) const 
     const Bytes room = load.room() * format.bytes();
     if (room > storage.workspace.room()) return divided_room(leg, load, format).least < room;
     const int takers = runtime.arena.takers();
-    return static_cast<double>(load.work) * format.limbs >= least_work &&
+    return load.peak * format.limbs >= least_words &&
            (room > std::min(cached, storage.workspace.room() / takers) ||
             (takers > 1 && load.work * pieces_per_thread * takers > leg.work));
 }
