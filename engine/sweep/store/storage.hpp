@@ -21,10 +21,12 @@ struct Storage {
     /// and enough for all threads.
     [[nodiscard]] std::size_t bins_for(double bytes) const {
         constexpr double pages_per_bin = 4;
-        constexpr double bins_per_thread = 8;
+        constexpr int bins_per_thread = 32;
+        // Many threads have several layers at once, and divide the largest bins.
+        constexpr int enough_for_any = 512;
         const double wanted =
-            std::max(bytes / (pages_per_bin * static_cast<double>(paging.page_size)),
-                     bins_per_thread * runtime.arena.takers());
+            std::max<double>(bytes / (pages_per_bin * static_cast<double>(paging.page_size)),
+                             std::min(bins_per_thread * runtime.arena.takers(), enough_for_any));
         return static_cast<std::size_t>(std::min(wanted, static_cast<double>(paging.bins)));
     }
 
