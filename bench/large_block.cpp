@@ -35,6 +35,7 @@ void add_block(Layer& layer, Profile profile, const std::vector<std::uint64_t>& 
     BinWriter writer = layer.begin_block(header);
     for (Bytes left = header.bytes(); left > 0; left -= std::min<Bytes>(left, bytes.size()))
         writer.write(std::span(bytes).first(std::min<Bytes>(left, bytes.size())));
+    writer.close();
 }
 
 /// From the last turn that finishes a square, with one block of as many ends that leads to `ends`.

@@ -41,8 +41,8 @@ add_library(ktour STATIC ${build_info}
   sweep/pass/source.cpp
   sweep/route/leg_table.cpp sweep/route/legs.cpp sweep/route/order.cpp sweep/route/profile_set.cpp
   sweep/route/pruning.cpp sweep/route/reaching.cpp sweep/route/route.cpp sweep/route/share.cpp
-  sweep/store/bin.cpp sweep/store/bin_copy.cpp sweep/store/blocks.cpp sweep/store/layer.cpp
-  sweep/store/needs.cpp sweep/store/packing.cpp sweep/store/page_pool.cpp
+  sweep/store/bin.cpp sweep/store/bin_copy.cpp sweep/store/blocks.cpp sweep/store/courier.cpp
+  sweep/store/layer.cpp sweep/store/needs.cpp sweep/store/packing.cpp sweep/store/page_pool.cpp
   sweep/store/scratch_file.cpp sweep/store/store.cpp sweep/store/workspace.cpp
   sweep/strip/strip_layout.cpp sweep/strip/strip_sweep.cpp
   stored/archive.cpp stored/checkpoint.cpp stored/checkpoint_file.cpp stored/division.cpp

@@ -52,10 +52,12 @@ public:
         }
         if (unpacked != task_.packed.blocks.size() && !task_.leaves_blocks) throw_damaged_layer();
         const Handover handover(leg_, ends_.chunk());
+        Courier courier = task_.courier();
         while (has_tile(leg_.middle + 1)) {
             step_tile(leg_.middle + 1, leg_.steps.size());
-            deliver_tile(handover);
+            deliver_tile(handover, courier);
         }
+        courier.finish();
     }
 
 private:
@@ -176,15 +178,13 @@ private:
         });
     }
 
-    void deliver_tile(const Handover& handover) {
+    void deliver_tile(const Handover& handover, Courier& courier) {
         const Buffer& tile = buffer_of(stages_.size() - 1);
         for (const std::uint32_t state : tile.blocks->present()) {
             const StageBlocks::Block& block = (*tile.blocks)[state];
             heed_halt(ends_.of(stages_.back(), state));
-            const std::optional<Added> added =
-                task_.deliver(edits_, ends_, handover, state, block.check,
-                              tile.words + block.offset, tiles_[stages_.size() % 2].words);
-            if (added && task_.delivered != nullptr) task_.delivered->push_back(added->stretch);
+            task_.deliver(courier, edits_, ends_, handover, state, block.check,
+                          tile.words + block.offset, tiles_[stages_.size() % 2].words);
         }
     }
 

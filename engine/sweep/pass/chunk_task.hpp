@@ -3,7 +3,7 @@
 
 #include "sweep/pass/bin_index.hpp"
 #include "sweep/pass/chunk_edits.hpp"
-#include "sweep/store/packing.hpp"
+#include "sweep/store/courier.hpp"
 
 namespace ktour {
 
@@ -15,16 +15,21 @@ struct ChunkTask {
     /// Whether some of the blocks may lead nowhere.
     bool leaves_blocks;
     Layer& next;
-    /// Unless this is null, it gets the stretch of each block that has gone into the next layer.
-    std::vector<Stretch>* delivered;
+    /// Unless it is empty, each worker notes here what it has put into the next layer.
+    std::span<std::vector<Stretch>> delivered;
     Runtime& runtime;
+
+    /// For the calling thread.
+    [[nodiscard]] Courier courier() const {
+        return {next, delivered.empty() ? nullptr : &delivered[runtime.arena.worker()]};
+    }
 
     /// Packs a block of the last stage into the next layer, under its own profile or its mirror
     /// image. `spare` is as large as the block, and both are overwritten. Throws Halted.
     template <class Edits, class Word = typename Edits::Limb>
-    std::optional<Added> deliver(const Edits& edits, const ChunkEnds& chunk,
-                                 const Handover& handover, std::uint32_t state, Residue check,
-                                 Word* words, Word* spare) const {
+    void deliver(Courier& courier, const Edits& edits, const ChunkEnds& chunk,
+                 const Handover& handover, std::uint32_t state, Residue check, Word* words,
+                 Word* spare) const {
         const ReachedLeg& reached = *live.reached;
         const Stage& last = reached.table.stages.back();
         const int ends = chunk.of(last, state);
@@ -33,7 +38,7 @@ struct ChunkTask {
             const Slots slots = (chunk.chunk() | last.states[state]).one();
             edits.renumber(words, spare, ends, ends_after(slots, *reached.leg->mirrored));
         }
-        return add_block(next, {to.profile, check}, words, spare, format, edits.divider());
+        courier.add({to.profile, check}, words, spare, format, edits.divider());
     }
 };
 

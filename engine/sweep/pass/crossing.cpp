@@ -47,18 +47,18 @@ void Crossing::cross(std::size_t bin, Tables& tables, std::span<std::byte> buffe
     BinIndex& index = tables.index;
     const std::span<std::byte> workspace =
         index.make(before, bin, *leg.reached->from, buffer, storage.runtime);
-    tables.delivered.clear();
+    tables.delivered.resize(is_resumable ? storage.runtime.arena.threads() : 0);
+    for (std::vector<Stretch>& blocks : tables.delivered) blocks.clear();
     try {
         for (std::uint32_t chunk = index.first_chunk(); chunk < index.end_chunk(); ++chunk) {
             const ChunkBlocks blocks = index[chunk];
             if (blocks.blocks.empty()) continue;
-            cross(
-                {leg, blocks, format_for(blocks.bits(), before.copies, leg), workspace,
-                 leaves_blocks, after, is_resumable ? &tables.delivered : nullptr, storage.runtime},
-                tables.chunk);
+            cross({leg, blocks, format_for(blocks.bits(), before.copies, leg), workspace,
+                   leaves_blocks, after, tables.delivered, storage.runtime},
+                  tables.chunk);
         }
     } catch (const Halted&) {
-        after.retract(tables.delivered);
+        for (const std::vector<Stretch>& blocks : tables.delivered) after.retract(blocks);
         throw;
     }
     if (!keeps) before.clear(bin);

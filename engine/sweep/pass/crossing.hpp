@@ -16,7 +16,7 @@ struct Crossing {
     struct Tables {
         BinIndex index;
         ChunkTables chunk;
-        std::vector<Stretch> delivered;
+        std::vector<std::vector<Stretch>> delivered;
     };
 
     const LiveLeg& leg;

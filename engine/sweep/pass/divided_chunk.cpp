@@ -119,18 +119,15 @@ private:
     }
 
     void deliver() {
-        const std::span<Block> blocks = stages_[last_].blocks();
-        std::span<Stretch> delivered;
-        if (task_.delivered != nullptr) {
-            task_.delivered->resize(task_.delivered->size() + blocks.size());
-            delivered = std::span(*task_.delivered).last(blocks.size());
-        }
-        loop_for(last_).for_each(blocks, [&](Block& block, std::byte* room) {
-            count_and(last_, block, room, [&](const auto& edits, auto* words, auto* spare) {
-                const auto added = task_.deliver(edits, stepper_.ends(), handover_, block.state,
-                                                 block.check, words, spare);
-                if (added && !delivered.empty()) delivered[&block - blocks.data()] = added->stretch;
-            });
+        loop_for(last_).run(stages_[last_].blocks(), [&](std::span<Block> blocks, std::byte* room) {
+            Courier courier = task_.courier();
+            for (Block& block : blocks) {
+                count_and(last_, block, room, [&](const auto& edits, auto* words, auto* spare) {
+                    task_.deliver(courier, edits, stepper_.ends(), handover_, block.state,
+                                  block.check, words, spare);
+                });
+            }
+            courier.finish();
         });
     }
 

@@ -123,6 +123,7 @@ void enter(const Source& source, const Route& route, std::size_t leg, Layer& lay
         };
         walk_bin(*source.blocks, parts[item], runtime.halt,
                  [&](const BlockHeader& header) -> const ByteSink* {
+                     if (writer) writer->close();
                      moved = header;
                      moved.profile = to_leg(header.profile);
                      ends = header.profile.one();
@@ -131,6 +132,7 @@ void enter(const Source& source, const Route& route, std::size_t leg, Layer& lay
                      writer.emplace(layer.begin_block(moved));
                      return &copy;
                  });
+        if (writer) writer->close();
     });
 }
 

@@ -14,10 +14,10 @@ struct Stretch {
     Bytes bytes = 0;
 };
 
-/// Fills a stretch, or a part of one, in as many pieces as suit.
+/// Fills a stretch, or a part of one, in as many pieces as suit. It must then be closed.
 class BinWriter {
 public:
-    /// Reserves a block's stretch, and writes its header.
+    /// Reserves a block's stretch, which is to get the header and then the counters.
     BinWriter(Store& store, Bin& bin, const BlockHeader& header, bool is_large = false)
         : store_(store),
           stretch_{&bin, 0, sizeof header + header.bytes()},
@@ -27,20 +27,17 @@ public:
         raise(bin.most_ends_, header.profile.ends());
         if (is_large || left_ >= store.large_block_)
             large_ = &bin.note_large({header, &store, &bin, at_});
-        write(std::as_bytes(std::span(&header, 1)));
     }
 
-    /// Hands the next bytes to another writer, which any thread may use. This one must have written
-    /// only the header.
-    [[nodiscard]] BinWriter split_off(Bytes bytes) {
-        if (room_ > 0) {
-            at_ -= room_;
-            left_ += room_;
-            tally_ -= std::exchange(room_, 0);
-            book();
-        }
-        left_ -= bytes;
-        return {store_, {stretch_.bin, std::exchange(at_, at_ + bytes), bytes}};
+    // These two are hints, to be given in this order before the first write.
+    void prefetch_page() const {
+        __builtin_prefetch(stretch_.bin->find_page(at_ >> store_.page_bits_), 1);
+    }
+    void prefetch_place() {
+        constexpr std::size_t line = 64;
+        turn_page();
+        for (std::size_t at = 0; at < room_ + line - 1; at += line)
+            __builtin_prefetch(next_ + std::min(at, room_ - 1), 1);
     }
 
     // Inlined, so that the header is copied as the three words that it is.
@@ -52,6 +49,23 @@ public:
             copy(bytes.first(count));
             bytes = bytes.subspan(count);
         }
+    }
+
+    /// Books what it has written. A page that is full may spill from this moment on.
+    void close() {
+        at_ -= room_;
+        left_ += room_;
+        tally_ -= std::exchange(room_, 0);
+        if (page_ != nullptr)
+            std::exchange(page_, nullptr)
+                ->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release);
+    }
+
+    /// Closes this, and hands its next bytes to another writer, which any thread may use.
+    [[nodiscard]] BinWriter split_off(Bytes bytes) {
+        close();
+        left_ -= bytes;
+        return {store_, {stretch_.bin, std::exchange(at_, at_ + bytes), bytes}};
     }
 
     [[nodiscard]] const Stretch& stretch() const { return stretch_; }
@@ -70,14 +84,11 @@ private:
     [[gnu::always_inline]] void copy(std::span<const std::byte> bytes) {
         std::memcpy(std::exchange(next_, next_ + bytes.size()), bytes.data(), bytes.size());
         room_ -= bytes.size();
-        if (room_ == 0) book();
     }
-
-    /// A page that is full may spill from this moment on.
-    void book() { page_->tally.fetch_add(std::exchange(tally_, 0), std::memory_order_release); }
 
     /// Goes on to the part of the stretch that lies in its next page.
     void turn_page() {
+        close();
         const std::size_t number = at_ >> store_.page_bits_;
         const std::size_t used = at_ & (store_.page_size() - 1);
         page_ = stretch_.bin->find_page(number);

@@ -38,9 +38,7 @@ Layer::Layer(Store& store, Sorting sorting)
 
 void Layer::retract(std::span<const Stretch> blocks) {
     const std::lock_guard lock(mutex_);
-    for (const Stretch& block : blocks) {
-        if (block.bytes > 0) retracted_[block.bin].emplace(block.at, block.bytes);
-    }
+    for (const Stretch& block : blocks) retracted_[block.bin].emplace(block.at, block.bytes);
 }
 
 Bytes Layer::bytes_in(std::size_t bin) const {

@@ -38,12 +38,17 @@ public:
     ~Layer() override { store_.withdraw(bins_); }
 
     // Any thread may add.
+    [[nodiscard]] Bin& bin_for(Profile profile) { return bins_.all[sorting_.bin_of(profile)]; }
+    /// Writes the header.
     [[nodiscard]] BinWriter begin_block(const BlockHeader& header, bool is_large = false) {
-        return {store_, bins_.all[sorting_.bin_of(header.profile)], header, is_large};
+        BinWriter writer(store_, bin_for(header.profile), header, is_large);
+        writer.write(std::as_bytes(std::span(&header, 1)));
+        return writer;
     }
     Stretch add(const BlockHeader& header, std::span<const std::byte> counters) {
         BinWriter writer = begin_block(header);
         writer.write(counters);
+        writer.close();
         return writer.stretch();
     }
     /// Takes back blocks that were added whole. From then on the layer serves only as Blocks.

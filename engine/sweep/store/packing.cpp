@@ -29,8 +29,10 @@ void PackedParts::write_with(BinWriter& writer) const {
     writers.reserve(parts_.size());
     for (const std::span<const std::byte> part : parts_)
         writers.push_back(writer.split_off(part.size()));
-    arena_.divide(parts_.size(),
-                  [&](std::size_t part, std::size_t) { writers[part].write(parts_[part]); });
+    arena_.divide(parts_.size(), [&](std::size_t part, std::size_t) {
+        writers[part].write(parts_[part]);
+        writers[part].close();
+    });
 }
 
 }  // namespace ktour

@@ -115,6 +115,7 @@ std::optional<Added> add_block(Layer& layer, BlockHeader header, Word* block, Wo
         if (header.bits == 0 && header.check == Residue()) return {};
         BinWriter writer = layer.begin_block(header, is_large);
         write_counters(writer);
+        writer.close();
         return Added{writer.stretch(), writer.large()};
     };
     if (divider.divides(header.profile.ends())) {
