@@ -3,18 +3,17 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
-#include <tbb/task_scheduler_observer.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
 #include <vector>
 
 #include "runtime/machine.hpp"
+#include "runtime/vigil.hpp"
 
 // The system's TBB is not built for ThreadSanitizer, which therefore cannot see that a task starts
 // after its spawn and ends before the wait. This file is left uninstrumented and says so itself.
@@ -55,28 +54,6 @@ struct Tasks {
     tbb::task_group group{isolation};
 };
 
-/// Keeps a worker that has run out of tasks awake for about a millisecond. TBB wakes its workers
-/// two at a time, which for many takes longer than a stage of a chunk lasts.
-class Vigil final : public tbb::task_scheduler_observer {
-public:
-    explicit Vigil(tbb::task_arena& arena) : task_scheduler_observer(arena) { observe(); }
-    Vigil(const Vigil&) = delete;
-    Vigil& operator=(const Vigil&) = delete;
-    ~Vigil() override {
-        ++tasks_given;
-        observe(false);
-    }
-
-    void on_scheduler_exit(bool is_worker) override {
-        constexpr int most_yields = 2000;
-        for (int yields = 0; is_worker && yields < most_yields && tasks_given == 0; ++yields)
-            std::this_thread::yield();
-    }
-
-    /// And not yet taken.
-    alignas(128) std::atomic<std::ptrdiff_t> tasks_given{0};
-};
-
 /// What the caller of a loop does while others finish it.
 enum class Waiting {
     /// It steals any task, however long that takes.
@@ -110,7 +87,7 @@ struct Arena::State {
     Seconds longest_chain{0};
     std::atomic<double> seconds_under_lock{0};
     /// Tasks that are running or are still to be taken. With fewer than workers, one is idle.
-    alignas(128) std::atomic<std::ptrdiff_t> busy{0};
+    std::atomic<std::ptrdiff_t> busy{0};
 };
 
 /// The tasks of one loop.
