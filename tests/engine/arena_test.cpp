@@ -12,7 +12,7 @@ namespace {
 TEST(Arena, NestedLoopsDoEveryPieceOnceAndNeverShareASeat) {
     for (const Sharing sharing : {Sharing::when_idle, Sharing::always}) {
         Arena arena(7, sharing);
-        std::vector<int> times(6 * 20 * 30);
+        std::vector<int> times(std::size_t{6} * 20 * 30);
         arena.for_each(6, [&](std::size_t job, Arena::Context&) {
             std::array<std::atomic<int>, 3> seated{};
             const auto piece = [&](std::size_t number, std::size_t seat) {

@@ -56,8 +56,8 @@ public:
         block_ = words.data();
         other_ = block_ + count;
         rest_ = words.subspan(2 * count);
-        for (std::uint8_t end = 0; end < ends_; ++end)
-            upper_end_at_[meeting.upper.numbers[end]] = end;
+        for (int end = 0; end < ends_; ++end)
+            upper_end_at_[meeting.upper.numbers[end]] = static_cast<std::uint8_t>(end);
     }
 
     void run(BlockJoiner& joiner, std::size_t account) {

@@ -25,15 +25,14 @@ RouteSize rough_size(const RoughCost& cost) {
     constexpr double largest_chunks_share = 0.1;
     constexpr double threads_kept_busy = 64;
     constexpr double route_bytes_per_profile = 0.1;
+    const int most_ends = std::clamp(cost.frontier, 0, max_slots) / 2 * 2;
     const double work = work_per_counter * live_counters * cost.counters;
     return {.counters = live_counters * cost.counters,
             .work = work,
             .chain = work / threads_kept_busy,
             .largest_layer = bytes_per_counter * cost.peak_counters,
             .largest_chunk = largest_chunks_share * bytes_per_counter * cost.peak_counters,
-            .least_chunk =
-                2.0 * sizeof(std::uint64_t) *
-                static_cast<double>(pairings[std::clamp(cost.frontier - 1, 0, max_slots) / 2 * 2]),
+            .least_chunk = 2.0 * sizeof(std::uint64_t) * static_cast<double>(pairings[most_ends]),
             .route = route_bytes_per_profile * cost.profiles};
 }
 

@@ -68,6 +68,7 @@ std::vector<const Rows*> StripSweep::wanted_by_tails(std::span<const ReachedLaye
         largest = std::max<Bytes>(largest, layer->set->bytes());
     }
     std::vector<std::pair<const TailKey, Tail>*> to_make;
+    to_make.reserve(tails_.size());
     for (auto& entry : tails_) to_make.push_back(&entry);
     const auto make = [&](std::size_t tail, std::size_t) {
         to_make[tail]->second = make_tail(to_make[tail]->first, touched);
