@@ -113,6 +113,7 @@ struct Arena::Group {
             receive(given);
             execute(std::unique_ptr<Given>(given), tbb::this_task_arena::current_thread_index());
             --state.busy;
+            state.vigil.begin();
         };
     }
 
@@ -186,7 +187,7 @@ struct Arena::Group {
             std::atomic<std::ptrdiff_t>& count = region != nullptr ? region->waiters : state.busy;
             const int change = region != nullptr ? 1 : -1;
             count += change;
-            tasks->group.wait();
+            Vigil::wait_for(tasks->group);
             count -= change;
         };
         if (region == this && !state.is_alone())
