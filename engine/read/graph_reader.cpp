@@ -180,13 +180,14 @@ private:
             return {};
         }
         if (!reading) return {};
-        // Two numbers that are both vertices of the rest may as well be one more edge.
+        // Two numbers that are both vertices of the rest may as well be one more edge, and so may
+        // the last vertex and the next number.
+        const auto edges = static_cast<int>(reading->value.edges_listed);
         const bool may_be_edge =
             rows == 1 && sizes.size() == body()[1].cells.size() && sizes.size() > 1 &&
             sizes[0] != sizes[1] && layout.format == GraphFormat::edges &&
-            (has_vertex(reading->value, sizes[1]) ||
-             has_vertex(reading->value, static_cast<int>(reading->value.edges_listed)) ||
-             body().size() <= 3);
+            (has_vertex(reading->value, sizes[1]) || has_vertex(reading->value, edges) ||
+             has_vertex(reading->value, edges - 1) || body().size() <= 3);
         if (!apply_sizes(sizes, reading->value)) return {};
         reading->layout += " under a line of sizes";
         reading->confirmed = reading->confirmed || (!may_be_edge && layout.read != as_adjacency);

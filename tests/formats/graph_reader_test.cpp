@@ -123,6 +123,8 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"1 2\n2 3 4\n3 4\n4 5\n", "line 2: each line"},
              {"1 2\n1 3\n2 3\n3", "line 4: each line"},
              {"4 3\n1 2\n2 3\n1 4\n", "give --graph-format, or --header"},
+             {"4 5\n1 2\n2 3\n1 4\n1 3\n3 4\n", "--header yes or no"},
+             {"4 5 7\n1 2 9\n2 3 30\n1 4 8\n1 3 6\n3 4 20\n", "--header yes or no"},
              {"4 7\n1 2\n2 3\n1 4\n1 3\n", "line 1: this could be an edge, a header, or sizes"},
              {"Graph 3\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or a title"},
              {"1 2\n2 3\n3 1\nTotal 3\n", "line 4: this could be an edge or a closing line"},
