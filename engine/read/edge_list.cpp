@@ -121,6 +121,16 @@ std::optional<Ends> ends_by_header(const GraphBody& body) {
     return names[0].empty() && !names[1].empty() ? std::optional(Ends(1, 2)) : std::nullopt;
 }
 
+/// Whether the two have all the numbers from 0 or 1 up to some last, and nothing else.
+bool is_numbering(const Column& one, const Column& other) {
+    std::set<int> numbers;
+    for (const Column* const column : {&one, &other}) {
+        for (const auto& value : column->values) numbers.insert(whole_number(value).value_or(-1));
+    }
+    const int first = *numbers.begin();
+    return (first == 0 || first == 1) && *numbers.rbegin() - first + 1 == std::ssize(numbers);
+}
+
 /// Of three or more columns. Nothing if that cannot be told.
 std::optional<Ends> likeliest_ends(GraphRows rows, const std::vector<Column>& columns,
                                    bool has_header) {
@@ -137,6 +147,10 @@ std::optional<Ends> likeliest_ends(GraphRows rows, const std::vector<Column>& co
     if (c.has_words && !has_header && (c.shares_with(a) || c.shares_with(b) || rows.size() == 1))
         return {};
     if (b.has_words || c.has_words) return first_two;
+    // The leaves of a few stars may count up as row numbers do.
+    if (has_row_names && !a.shares_with(b) && is_numbering(a, b) && !is_numbering(b, c) &&
+        !is_tidy(rows, first_two))
+        return {};
     // As vertices, the names of the rows would mostly be dead ends.
     const bool makes_dead_ends = b.values.size() + 2 < rows.size();
     if (has_row_names && is_tidy(rows, next_two) &&
