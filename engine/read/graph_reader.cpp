@@ -141,7 +141,8 @@ private:
             return {};
         // A lone word that no list names may be a title, however well the lists agree.
         const GraphRow& first = body().front();
-        const bool may_be_title = titles_.starts_apart && first.cells.size() == 1 && !first.keyed;
+        const bool may_be_title = titles_.starts_apart && first.cells.size() == 1 &&
+                                  !(first.keyed && digits_value(first.cells[0]));
         if (reading->confirmed && !may_be_title) return reading;
         const auto rows_with = [&](int number) {
             return std::ranges::count_if(body(), [&](const GraphRow& row) {

@@ -126,6 +126,7 @@ TEST(GraphReader, RefusesWithTheLine) {
              {"4 5\n1 2\n2 3\n1 4\n1 3\n3 4\n", "--header yes or no"},
              {"4 5 7\n1 2 9\n2 3 30\n1 4 8\n1 3 6\n3 4 20\n", "--header yes or no"},
              {"1 6 5\n2 7 2\n3 7 4\n4 6 3\n5 7 5\n", "not plain which two cells"},
+             {"towns:\nAa: Bb\nBb: Aa, Cc\nCc: Bb, Dd\nDd: Cc\n", "--header yes or no"},
              {"4 7\n1 2\n2 3\n1 4\n1 3\n", "line 1: this could be an edge, a header, or sizes"},
              {"Graph 3\n1 2\n2 3\n3 1\n", "line 1: this could be an edge or a title"},
              {"1 2\n2 3\n3 1\nTotal 3\n", "line 4: this could be an edge or a closing line"},
