@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -20,7 +19,9 @@ public:
     Mapping() = default;
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
-    ~Mapping() { shrink(0); }
+    ~Mapping() {
+        if (!bytes_.empty()) ::munmap(bytes_.data(), bytes_.size());
+    }
 
     /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
     void grow(std::size_t bytes) {
@@ -40,15 +41,6 @@ public:
         if (bytes >= 2 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
         bytes_ = {static_cast<std::byte*>(start), bytes};
         return true;
-    }
-
-    /// Keeps the first `bytes`.
-    void shrink(std::size_t bytes) {
-        const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-        const std::size_t kept = (bytes + page - 1) / page * page;
-        if (kept >= bytes_.size()) return;
-        ::munmap(bytes_.data() + kept, bytes_.size() - kept);
-        bytes_ = bytes_.first(kept);
     }
 
     /// Gives back the whole pages from one byte up to another, and the rest of the last. They are
