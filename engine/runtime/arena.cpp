@@ -217,7 +217,7 @@ Arena::Context* Arena::State::own_task() const {
 }
 
 /// The pieces of one call of `divide`.
-struct Arena::Division {
+struct Arena::Pieces {
     const AnyPiece& body;
     const std::size_t pieces;
     const std::size_t seats;
@@ -276,8 +276,8 @@ void Arena::for_each(std::size_t items, const Body& body, const Halt& halt) {
 void Arena::divide_any(std::size_t pieces, const AnyPiece& body, std::size_t seats) {
     if (pieces == 0) return;
     if (pieces == 1 && state_->own_task() != nullptr) return body(0, 0);
-    Division division{body, pieces, std::min<std::size_t>(seats, threads_)};
-    Group(*state_, Waiting::for_pieces).run([&](Context& context) { division.serve(0, context); });
+    Pieces all{body, pieces, std::min<std::size_t>(seats, threads_)};
+    Group(*state_, Waiting::for_pieces).run([&](Context& context) { all.serve(0, context); });
 }
 
 std::vector<WorkerLoad> Arena::loads() const {

@@ -61,7 +61,7 @@ public:
 private:
     struct State;
     struct Group;
-    struct Division;
+    struct Pieces;
     using AnyPiece = std::function<void(std::size_t piece, std::size_t seat)>;
 
     void divide_any(std::size_t pieces, const AnyPiece& body, std::size_t seats);
