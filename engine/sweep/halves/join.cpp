@@ -48,14 +48,11 @@ public:
     /// The buffer that it needs; 0 if there is nothing to join.
     [[nodiscard]] Bytes room() const {
         if (bin_of(Side::upper).bytes() == 0 || bin_of(Side::lower).bytes() == 0) return 0;
-        const Storage& storage = join_.storage_;
         const Bytes fixed = BinCopy::room_for(bin_of(Side::upper)) +
                             BinCopy::room_for(bin_of(Side::lower)) + room_for_entries();
-        const bool is_tight = storage.runtime.tuning.sizes == Sizes::tiny && bin_ % 2 == 0;
-        const Bytes share = is_tight ? 0 : storage.workspace.room();
         const int ends = std::max(2, most_ends());
-        return fixed + std::clamp(share - std::min(share, fixed), Meeting::least_room(ends),
-                                  Meeting::most_room(ends));
+        return join_.storage_.workspace.buffer_for(bin_, fixed, Meeting::least_room(ends),
+                                                   Meeting::most_room(ends));
     }
 
     /// Into the account that has the bin's number. Throws Halted.

@@ -36,11 +36,7 @@ Bytes Crossing::room_for(std::size_t bin) const {
     const Bytes index = BinIndex::room_for(before[bin]);
     if (!should_divide(load, format)) return index + aligned(load.room() * format.bytes());
     const auto [least, full] = divided_room(leg, load, format);
-    if (storage.runtime.tuning.sizes == Sizes::tiny)
-        return index + least + (full - least) / (bin % 4 + 1);
-    // The bin's copy may itself take most of the workspace's share.
-    const Bytes share = storage.workspace.room();
-    return index + std::clamp(std::max(share - std::min(share, index), share / 4), least, full);
+    return storage.workspace.buffer_for(bin, index, least, full);
 }
 
 void Crossing::cross(std::size_t bin, Tables& tables, std::span<std::byte> buffer) const {

@@ -125,6 +125,14 @@ Bytes Workspace::room() const {
     return static_cast<Bytes>(share * static_cast<double>(runtime_.memory.room()));
 }
 
+Bytes Workspace::buffer_for(std::size_t item, Bytes fixed, Bytes least, Bytes most) const {
+    // The items of a small board are given every degree of room, from the least to the most.
+    if (runtime_.tuning.sizes == Sizes::tiny) most = least + (most - least) * (item % 4) / 3;
+    // The fixed part may itself take most of the share.
+    const Bytes all = room();
+    return fixed + std::clamp(std::max(all - std::min(all, fixed), all / 4), least, most);
+}
+
 bool Workspace::work_through(std::span<const Bytes> needs, std::size_t seats, const Work& work) {
     Queue queue(*this, needs, seats, work);
     if (const Bytes room = runtime_.memory.room(); queue.largest() > room) {

@@ -32,6 +32,9 @@ public:
     [[nodiscard]] static double wanted(double largest, int threads);
     /// Its share, as it is now.
     [[nodiscard]] Bytes room() const;
+    /// The buffer for an item that needs `fixed` bytes, and beside them can make do with `least`
+    /// and has use for `most`.
+    [[nodiscard]] Bytes buffer_for(std::size_t item, Bytes fixed, Bytes least, Bytes most) const;
 
     /// Does one item in a buffer that has the room it needs. No two that run at once have the same
     /// seat. False means that it is not done, and that no other is to begin. It may divide.
