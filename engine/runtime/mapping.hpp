@@ -5,9 +5,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
+#include "runtime/arena.hpp"
 #include "runtime/units.hpp"
 
 namespace ktour {
@@ -49,6 +51,13 @@ public:
         const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
         from = (from + page - 1) / page * page;
         if (from < end) ::madvise(bytes_.data() + from, end - from, MADV_DONTNEED);
+    }
+
+    /// One thread takes up to 50 ms for each GiB, so this shares what the destructor would do.
+    void discard_all(Arena& arena) {
+        constexpr std::size_t piece = 16 * huge_page;
+        arena.divide(bytes_.size() / piece,
+                     [&](std::size_t i, std::size_t) { discard(i * piece, (i + 1) * piece); });
     }
 
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }

@@ -50,9 +50,10 @@ std::byte* PagePool::take_anyway() {
     return fresh_page();
 }
 
-// Each mapping doubles the pool, until they are large enough to lie wholly in huge pages.
+// Each mapping doubles the pool, until they are large enough to lie wholly in huge pages. From
+// then on it adds a quarter: they must be few, as making one waits for the page faults in hand.
 std::byte* PagePool::fresh_page() {
-    constexpr Bytes largest_mapping = 32 * Mapping::huge_page;
+    constexpr Bytes large_mapping = 32 * Mapping::huge_page;
     constexpr std::size_t first_pages = 16;
     const std::size_t held = held_++;
     if (!given_back_.empty()) {
@@ -61,8 +62,8 @@ std::byte* PagePool::fresh_page() {
         return page;
     }
     if (untouched_.empty()) {
-        mappings_.emplace_back().grow(
-            std::min(largest_mapping, std::bit_ceil(std::max(held, first_pages)) * page_size_));
+        const Bytes twice = std::bit_ceil(std::max(held, first_pages)) * page_size_;
+        mappings_.emplace_back().grow(std::max(twice / 4, std::min(twice, large_mapping)));
         untouched_ = mappings_.back().bytes();
     }
     return std::exchange(untouched_, untouched_.subspan(page_size_)).data();
@@ -70,6 +71,10 @@ std::byte* PagePool::fresh_page() {
 
 void PagePool::put_back(std::span<std::byte* const> pages) {
     if (!pages.empty() && !free_->enqueue_bulk(pages.data(), pages.size())) throw std::bad_alloc();
+}
+
+void PagePool::discard_all(Arena& arena) {
+    for (Mapping& mapping : mappings_) mapping.discard_all(arena);
 }
 
 bool PagePool::shrink() {

@@ -28,6 +28,8 @@ public:
     [[nodiscard]] bool can_shrink() const { return held_ > least_; }
     /// Gives an unused page back to the system and the budget. False if there is none.
     bool shrink();
+    /// For when no page is in use, and none will be.
+    void discard_all(Arena& arena);
 
 private:
     struct FreeList;

@@ -23,6 +23,9 @@ public:
     void read(std::uint64_t place, std::span<std::byte> out);
     void give_back(std::uint64_t place, std::uint64_t pages);
 
+    /// For when nothing in it will be read again.
+    void close() { file_.reset(); }
+
     [[noreturn]] void throw_damaged() const;
     [[nodiscard]] ScratchUse use() const;
 

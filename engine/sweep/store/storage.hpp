@@ -16,6 +16,9 @@ struct Storage {
           paging(paging_for(size, machine_of(of_run), of_run.tuning.sizes)),
           store(of_run.memory, paging, of_run.scratch),
           workspace(of_run) {}
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+    ~Storage() { store.close(runtime.arena); }
 
     /// The bins for a layer of about so many bytes: few enough that their last pages waste little,
     /// and enough for all threads.

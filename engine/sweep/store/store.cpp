@@ -51,6 +51,14 @@ Store::Store(Memory& memory, const Paging& paging, std::filesystem::path scratch
 
 Store::~Store() { memory_.leave(*this); }
 
+void Store::close(Arena& arena) {
+    memory_.leave(*this);
+    if (file_.use().peak == 0) return pool_.discard_all(arena);
+    arena.divide(2, [&](std::size_t piece, std::size_t) {
+        piece == 0 ? file_.close() : pool_.discard_all(arena);
+    });
+}
+
 void Store::enrol(Bins& bins) {
     const std::lock_guard lock(mutex_);
     layers_.push_back(&bins);

@@ -66,6 +66,8 @@ public:
     [[nodiscard]] ScratchUse scratch_use() const { return file_.use(); }
 
     void give_back(Bytes bytes) override;
+    /// Has all workers give its memory and its file back to the system, once it has no layers.
+    void close(Arena& arena);
 
 private:
     friend class BinWriter;

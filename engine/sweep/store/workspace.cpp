@@ -113,6 +113,7 @@ private:
 
 Workspace::~Workspace() {
     runtime_.memory.leave(*this);
+    mapping_.discard_all(runtime_.arena);
     runtime_.memory.repay(borrowed_);
 }
 
