@@ -191,7 +191,11 @@ void Run::show() {
                         : Status{.phase = Status::Phase::planning, .planned = runtime_.planned};
     status.progress.elapsed = elapsed();
     for (const auto* const frame : std::views::reverse(frames_)) (*frame)(status);
-    if (status.phase == Status::Phase::planning) {
+    if (status.phase == Status::Phase::planning && shown_.progress.fraction >= 1) {
+        // After the last unit nothing is planned: its memory is being given back.
+        status = shown_;
+        status.progress.elapsed = elapsed();
+    } else if (status.phase == Status::Phase::planning) {
         status.progress.fraction = std::max(status.progress.fraction, shown_.progress.fraction);
     } else {
         const bool is_alone = unit_ != nullptr && status.phase != Status::Phase::tabulating;
