@@ -97,9 +97,7 @@ public:
         for_paired(ends, i, j, 0, 0,
                    [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
                        if (ranks == nullptr) return keep(Write::add, out + all, in + rest, k);
-                       for (std::size_t r = 0; r < pairings[k]; ++r) {
-                           add_counter(out + all + ranks[r] * limbs(), in + rest + r * limbs());
-                       }
+                       scatter(out + all, in + rest, ranks, pairings[k]);
                    });
     }
 
@@ -193,16 +191,12 @@ public:
         if constexpr (Limbs == 1 && std::is_same_v<Index, Rank>) {
             if (write == Write::add) return gather_words<Write::add>(out, in, ranks, count);
             return gather_words<Write::assign>(out, in, ranks, count);
-        } else if (write == Write::assign) {
-#pragma GCC unroll 4
-            for (std::size_t r = 0; r < count; ++r) {
-                std::memcpy(out + r * limbs(), in + ranks[r] * limbs(), limbs() * sizeof(Word));
-            }
         } else {
-#pragma GCC unroll 4
-            for (std::size_t r = 0; r < count; ++r) {
-                add_counter(out + r * limbs(), in + ranks[r] * limbs());
-            }
+            with_limbs<Limbs>(limbs_, [&](auto limbs) {
+                if (write == Write::add)
+                    return gather_counters<Write::add>(out, in, ranks, count, limbs);
+                gather_counters<Write::assign>(out, in, ranks, count, limbs);
+            });
         }
     }
 
@@ -222,6 +216,11 @@ private:
     /// size for which there are tables.
     [[nodiscard]] bool is_empty(const Word* in, int ends) const {
         return ends == PairingTables::most_ends && all_zero(in, words(ends));
+    }
+
+    void scatter(Word* out, const Word* in, const Rank* ranks, std::size_t count) const {
+        with_limbs<Limbs>(limbs_,
+                          [&](auto limbs) { scatter_counters(out, in, ranks, count, limbs); });
     }
 
     void add_counter(Word* __restrict out, const Word* __restrict in) const {
@@ -259,9 +258,7 @@ private:
             Word* const target = out + (from == top ? low_side : high_side);
             if (ranks == nullptr) return keep(Write::add, target, source, k);
             if (to == top) return gather(Write::add, target, source, ranks, pairings[k]);
-            for (std::size_t r = 0; r < pairings[k]; ++r) {
-                add_counter(target + ranks[r] * limbs(), source + r * limbs());
-            }
+            scatter(target, source, ranks, pairings[k]);
         };
         const std::size_t part = words(ends - 2);
         transfer((top - 1) * part, low * part, nullptr, ends - 2);
@@ -306,13 +303,8 @@ private:
     void sum_groups(Word* __restrict out, const Word* __restrict in,
                     const Rank* __restrict ranks) const {
         if (Limbs == 1) return sum_words<Ends>(out, in, ranks, pairings[Ends]);
-        for (std::size_t r = 0; r < pairings[Ends]; ++r, ranks += Ends, out += limbs()) {
-            for (std::size_t limb = 0; limb < limbs(); ++limb) {
-                Word sum = out[limb];
-                for (int x = 0; x < Ends; ++x) sum += in[ranks[x] * limbs() + limb];
-                out[limb] = sum;
-            }
-        }
+        with_limbs<Limbs>(
+            limbs_, [&](auto limbs) { sum_counters<Ends>(out, in, ranks, pairings[Ends], limbs); });
     }
 
     const PairingTables& tables_ = PairingTables::get();

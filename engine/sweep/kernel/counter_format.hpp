@@ -7,6 +7,7 @@
 #include <span>
 
 #include "ktour/problem.hpp"
+#include "sweep/kernel/gathers.hpp"
 #include "sweep/kernel/pairings.hpp"
 #include "sweep/kernel/residue.hpp"
 
@@ -96,13 +97,16 @@ void unpack(Word* __restrict out, const std::byte* __restrict in, std::size_t co
     const std::size_t full = std::min(width / limb_bytes, limbs - 1);
     const Word keep = mask(limb_bytes);
     const Word keep_last = mask(width - full * limb_bytes);
-    for (std::size_t r = 0; r < count; ++r, out += limbs, in += width) {
-        for (std::size_t limb = 0; limb < full; ++limb)
-            put(out[limb], in + limb * limb_bytes, keep);
-        for (std::size_t limb = full; limb < limbs; ++limb) {
-            put(out[limb], in + full * limb_bytes, limb == full ? keep_last : 0);
+    with_limbs(limbs, [&](auto all) {
+        for (std::size_t r = 0; r < count; ++r) {
+            for (std::size_t limb = 0; limb < all; ++limb) {
+                put(out[r * all + limb], in + r * width + std::min(limb, full) * limb_bytes,
+                    limb < full    ? keep
+                    : limb == full ? keep_last
+                                   : 0);
+            }
         }
-    }
+    });
 }
 
 /// Carries from each limb into the next; the last keeps all that it gets. Returns the length of
@@ -116,24 +120,24 @@ std::uint64_t settle_carries(Word* block, std::size_t count, CounterFormat forma
         return std::bit_width(any);
     }
     const int limb_bits = 8 * format.limb_bytes;
-    std::size_t top = 0;
-    Word any = 0;
-    for (Word* counter = block; counter < block + count * limbs; counter += limbs) {
-        Word carry = 0;
-        for (std::size_t limb = 0; limb + 1 < limbs; ++limb) {
-            const Word sum = counter[limb] + carry;
-            carry = sum >> limb_bits;
-            counter[limb] = sum - (carry << limb_bits);
+    const Word low = (Word{1} << limb_bits) - 1;
+    with_limbs(limbs, [=](auto all) {
+        for (Word* counter = block; counter < block + count * all; counter += all) {
+            Word carry = 0;
+            for (std::size_t limb = 0; limb + 1 < all; ++limb) {
+                const Word sum = counter[limb] + carry;
+                carry = sum >> limb_bits;
+                counter[limb] = sum & low;
+            }
+            counter[all - 1] += carry;
         }
-        counter[limbs - 1] += carry;
-        for (std::size_t limb = limbs - 1; limb > top; --limb) {
-            if (counter[limb] == 0) continue;
-            top = limb;
-            any = 0;
-        }
-        any |= counter[top];
+    });
+    for (std::size_t top = limbs; top-- > 0;) {
+        Word any = 0;
+        for (std::size_t r = 0; r < count; ++r) any |= block[r * limbs + top];
+        if (any != 0) return top * limb_bits + std::bit_width(any);
     }
-    return top * limb_bits + std::bit_width(any);
+    return 0;
 }
 
 /// Narrows settled counters to `width` bytes, in `spare`, which is as large as the block.
@@ -159,11 +163,12 @@ std::span<const std::byte> pack(const Word* __restrict block, Word* __restrict s
         for (std::size_t r = 0; r < count; ++r) store(r * width, block[r]);
     } else {
         const std::size_t used = std::min(limbs, (width + limb_bytes - 1) / limb_bytes);
-        for (std::size_t r = 0; r < count; ++r) {
-            for (std::size_t limb = 0; limb < used; ++limb) {
-                store(r * width + limb * limb_bytes, block[r * limbs + limb]);
+        with_limbs(used, [&](auto some) {
+            for (std::size_t r = 0; r < count; ++r) {
+                for (std::size_t limb = 0; limb < some; ++limb)
+                    store(r * width + limb * limb_bytes, block[r * limbs + limb]);
             }
-        }
+        });
     }
     return {bytes, count * width};
 }

@@ -1,19 +1,35 @@
-// Table-driven loops over one-word counters.
+// Table-driven loops over counters.
 //
-// They are bound by the loads that a core can start in a cycle, so they fetch ranks two at a time
-// and write whole vectors. Left to itself, g++ unpacks ranks through vector registers, which takes
-// up to twice as long.
+// They are bound by the loads that a core can start in a cycle, so those for one word fetch ranks
+// two at a time and write whole vectors. Left to itself, g++ unpacks ranks through vector
+// registers, which takes up to twice as long.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace ktour {
 
 /// Whether an edit may ignore what its output block holds.
 enum class Write { assign, add };
+
+/// Calls `body` with the number of limbs in a counter, as a constant if that is `Known` or small.
+/// A short loop whose length is known only at run time costs more than the additions in it.
+template <std::size_t Known = 0, std::size_t Trying = 2, class Body>
+[[gnu::always_inline]] inline auto with_limbs(std::size_t limbs, const Body& body) {
+    constexpr std::size_t most_unrolled = 6;
+    if constexpr (Known > 0) {
+        return body(std::integral_constant<std::size_t, Known>());
+    } else if constexpr (Trying > most_unrolled) {
+        return body(limbs);
+    } else {
+        return limbs == Trying ? with_limbs<Trying>(limbs, body)
+                               : with_limbs<0, Trying + 1>(limbs, body);
+    }
+}
 
 /// Whether so many words are all zero. A dense block answers within its first cache line, and a
 /// block of zeros is read about ten times as fast as it would be edited.
@@ -79,6 +95,42 @@ void sum_words(Word* __restrict out, const Word* __restrict in,
             sum += a + b;
         }
         out[r] = sum;
+    }
+}
+
+// The same for counters of several limbs, whose number comes from `with_limbs`.
+
+template <Write How, class Word, class Index, class Limbs>
+void gather_counters(Word* __restrict out, const Word* __restrict in, const Index* __restrict ranks,
+                     std::size_t count, Limbs limbs) {
+#pragma GCC unroll 2
+    for (std::size_t r = 0; r < count; ++r, out += limbs) {
+        const Word* const from = in + std::size_t{ranks[r]} * limbs;
+        if (How == Write::assign) std::memcpy(out, from, limbs * sizeof(Word));
+        for (std::size_t limb = 0; How == Write::add && limb < limbs; ++limb)
+            out[limb] += from[limb];
+    }
+}
+
+template <int Group, class Word, class Limbs>
+void sum_counters(Word* __restrict out, const Word* __restrict in,
+                  const std::uint16_t* __restrict ranks, std::size_t count, Limbs limbs) {
+    for (std::size_t r = 0; r < count; ++r, ranks += Group, out += limbs) {
+        for (std::size_t limb = 0; limb < limbs; ++limb) {
+            Word sum = out[limb];
+            for (int x = 0; x < Group; ++x) sum += in[std::size_t{ranks[x]} * limbs + limb];
+            out[limb] = sum;
+        }
+    }
+}
+
+/// Adds `in[r]` to `out[ranks[r]]`.
+template <class Word, class Limbs>
+void scatter_counters(Word* __restrict out, const Word* __restrict in,
+                      const std::uint16_t* __restrict ranks, std::size_t count, Limbs limbs) {
+    for (std::size_t r = 0; r < count; ++r, in += limbs) {
+        Word* const to = out + std::size_t{ranks[r]} * limbs;
+        for (std::size_t limb = 0; limb < limbs; ++limb) to[limb] += in[limb];
     }
 }
 
