@@ -61,6 +61,22 @@ private:
         }
     }
 
+    /// Here the halves of the products add up apart in 64 bits, with no carry, so it vectorises.
+    void multiply(const std::uint32_t* left, const std::uint32_t* right, std::size_t count) {
+        sums_.front() = {};
+        for (std::size_t first = 0; first < count; first += UINT32_MAX) {
+            const std::size_t last = std::min<std::size_t>(count, first + UINT32_MAX);
+            std::uint64_t lows = 0;
+            std::uint64_t highs = 0;
+            for (std::size_t r = first; r < last; ++r) {
+                const std::uint64_t product = std::uint64_t{left[r]} * right[r];
+                lows += product & UINT32_MAX;
+                highs += product >> 32;
+            }
+            sums_.front().add((Wide{highs} << 32) + lows);
+        }
+    }
+
     CounterFormat left_;
     CounterFormat right_;
     std::vector<Sum> sums_;
