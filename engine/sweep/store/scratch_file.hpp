@@ -1,12 +1,15 @@
 // The file to which pages spill. Pages that are written together lie side by side, so that they can
-// be read back in one transfer too.
+// be read back in one transfer too. A file system lets only one thread at a time write to a file,
+// or free its pages, so this is several files, its volumes, which grow in turn.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <set>
 
 #include "ktour/report.hpp"
+#include "runtime/arena.hpp"
 #include "runtime/file.hpp"
 #include "runtime/mutex.hpp"
 
@@ -24,23 +27,41 @@ public:
     void give_back(std::uint64_t place, std::uint64_t pages);
 
     /// For when nothing in it will be read again.
-    void close() { file_.reset(); }
+    void close(Arena& arena);
 
-    [[noreturn]] void throw_damaged() const;
+    [[noreturn]] void throw_damaged(std::uint64_t place);
     [[nodiscard]] ScratchUse use() const;
 
 private:
-    [[nodiscard]] std::uint64_t take(std::uint64_t pages);
+    struct Volume {
+        std::optional<File> file;
+        std::uint64_t pages = 0;
+        std::atomic<int> writers{0};
+    };
+
+    /// Each takes about a gigabyte a second into the page cache, so these outrun any disk.
+    static constexpr std::size_t most_volumes = 16;
+    /// A place is its volume's number times this, and the page within that.
+    static constexpr std::uint64_t volume_span = std::uint64_t{1} << 48;
+
+    [[nodiscard]] Volume& volume_of(std::uint64_t place) { return volumes_[place / volume_span]; }
+    [[nodiscard]] Bytes offset_of(std::uint64_t place) const {
+        return place % volume_span * page_size_;
+    }
+    // These need the lock.
+    [[nodiscard]] std::optional<std::uint64_t> take_free(std::uint64_t pages);
+    [[nodiscard]] std::uint64_t take_new(std::uint64_t pages);
 
     const std::filesystem::path folder_;
     const Bytes page_size_;
-    std::optional<File> file_;
+    std::array<Volume, most_volumes> volumes_;
 
     Mutex mutex_;
     /// The free runs of places, as their lengths by their starts, and the other way round.
     std::map<std::uint64_t, std::uint64_t> free_;
     std::set<std::pair<std::uint64_t, std::uint64_t>> by_length_;
-    std::atomic<std::uint64_t> end_{0};
+    std::size_t growths_ = 0;
+    std::atomic<std::uint64_t> pages_{0};
     std::atomic<Bytes> written_{0};
     std::atomic<Bytes> read_{0};
     std::atomic<std::uint64_t> transfers_{0};

@@ -55,7 +55,7 @@ void Store::close(Arena& arena) {
     memory_.leave(*this);
     if (file_.use().peak == 0) return pool_.discard_all(arena);
     arena.divide(2, [&](std::size_t piece, std::size_t) {
-        piece == 0 ? file_.close() : pool_.discard_all(arena);
+        piece == 0 ? file_.close(arena) : pool_.discard_all(arena);
     });
 }
 
@@ -86,7 +86,8 @@ void Store::read_from_disk(const Bin& bin, std::size_t first, std::size_t end,
     for (std::size_t number = first; number < end; ++number) {
         const auto bytes =
             std::span(buffer).subspan((number - first) << page_bits_, bytes_of(bin, number));
-        if (digest_of(bytes) != bin.find_page(number)->checksum) file_.throw_damaged();
+        const Page& page = *bin.find_page(number);
+        if (digest_of(bytes) != page.checksum) file_.throw_damaged(page.place);
     }
 }
 
