@@ -134,6 +134,13 @@ void BaseMaker::write() {
     if (!failure.empty()) context_.setting.observer.save_failed(failure);
 }
 
+Bytes BaseMaker::bytes_in(const Filter& part) const {
+    Bytes bytes = 0;
+    if (!base_) return bytes;
+    for (const std::size_t bin : bins_for(*base_, &part)) bytes += base_->blocks->bytes_in(bin);
+    return bytes;
+}
+
 void BaseMaker::expect(const Filter& part) {
     if (!layer_) return;
     for (const std::size_t bin : bins_for(*base_, &part)) ++readers_[bin];

@@ -36,6 +36,8 @@ public:
     /// The route that `prepare` has made; null if there is none.
     [[nodiscard]] const Route* route() const { return route_.get(); }
 
+    /// Of the bins that have this part of the finished base.
+    [[nodiscard]] Bytes bytes_in(const Filter& part) const;
     /// Says that one more slice will read that part of the base, or that one has read it. A part
     /// that none will read leaves the memory. Any thread may release a part.
     void expect(const Filter& part);

@@ -12,6 +12,8 @@ struct SliceRunner::Round {
     const Listener& listener;
     /// Slices may run side by side while they need no more than this together.
     double allowance = 0;
+    /// What each needs: its forecast, or its copies of the base if those are more.
+    std::map<Pattern, double> bytes{};
     double bytes_running = 0;
     double bytes_begun = 0;
 };
@@ -54,6 +56,14 @@ void SliceRunner::advance(const Halt& pause, const std::array<BaseMaker*, 2>& ba
     for (auto& [pattern, begun] : begun_) begun.is_running = false;
     Round round{Halt(&pause), bases, listener,
                 std::min(wanted, part_of_room * static_cast<double>(runtime.memory.room()))};
+    for (const SliceList::Entry& entry : list_.to_sweep()) {
+        Bytes copies = 0;
+        for (const Side side : {Side::upper, Side::lower}) {
+            copies += bases[static_cast<int>(side)]->bytes_in(
+                context_.slicing.at_base({entry.pattern}, side));
+        }
+        round.bytes[entry.pattern] = std::max(bytes_for(*entry.slice), static_cast<double>(copies));
+    }
     runtime.arena.for_each(1, [&](std::size_t, Arena::Context& task) { serve(round, task); });
     runtime.halt.check();
 }
@@ -69,7 +79,7 @@ void SliceRunner::tell(const std::array<BaseMaker*, 2>& bases) const {
 void SliceRunner::serve(Round& round, Arena::Context& task) try {
     std::unique_lock lock(mutex_);
     while (const std::optional<SliceList::Entry> entry = next_entry(round)) {
-        const double bytes = bytes_for(*entry->slice);
+        const double bytes = round.bytes.at(entry->pattern);
         Begun& begun = begin(*entry, nullptr);
         begun.is_running = true;
         round.bytes_running += bytes;
@@ -79,9 +89,10 @@ void SliceRunner::serve(Round& round, Arena::Context& task) try {
         if (has_more && task.should_share())
             task.give_away([this, &round](Arena::Context& helper) { serve(round, helper); });
         if (could_have_begun_at_once) task.begin_item();
-        const std::optional<BigCount> cycles = begun.work->advance(
-            round.pause, round.bases,
-            bytes <= round.allowance ? Sweeping::side_by_side : Sweeping::in_turn);
+        const std::optional<BigCount> cycles =
+            begun.work->advance(round.pause, round.bases,
+                                bytes_for(*entry->slice) <= round.allowance ? Sweeping::side_by_side
+                                                                            : Sweeping::in_turn);
         if (!cycles) return;
         const std::lock_guard telling(telling_);
         lock.lock();
@@ -107,7 +118,7 @@ std::optional<SliceList::Entry> SliceRunner::next_entry(const Round& round) cons
     for (const SliceList::Entry& entry : list_.to_sweep()) {
         const auto begun = begun_.find(entry.pattern);
         if ((begun != begun_.end() && is_running(*begun)) || !list_.can_begin(entry)) continue;
-        if (is_alone || round.bytes_running + bytes_for(*entry.slice) <= round.allowance)
+        if (is_alone || round.bytes_running + round.bytes.at(entry.pattern) <= round.allowance)
             return entry;
         break;
     }
