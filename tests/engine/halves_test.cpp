@@ -221,7 +221,8 @@ TEST(Halves, ACheckpointKeepsTheBaseAndTheSlicesAndTidiesUp) {
         job.options.observer = &watcher;
         job.options.stop = watcher.source.get_token();
         report = run_job(job);
-        EXPECT_EQ(watcher.base_was_stored, run > 0);
+        // A stop may come after the last slice, and then the next run has no use for the base.
+        EXPECT_EQ(watcher.base_was_stored, run > 0 && watcher.slices > 0);
         slices += watcher.slices;
     }
     EXPECT_EQ(report.answer->count, 55'488'142);
