@@ -97,16 +97,13 @@ void unpack(Word* __restrict out, const std::byte* __restrict in, std::size_t co
     const std::size_t full = std::min(width / limb_bytes, limbs - 1);
     const Word keep = mask(limb_bytes);
     const Word keep_last = mask(width - full * limb_bytes);
-    with_limbs(limbs, [&](auto all) {
-        for (std::size_t r = 0; r < count; ++r) {
-            for (std::size_t limb = 0; limb < all; ++limb) {
-                put(out[r * all + limb], in + r * width + std::min(limb, full) * limb_bytes,
-                    limb < full    ? keep
-                    : limb == full ? keep_last
-                                   : 0);
-            }
+    for (std::size_t r = 0; r < count; ++r, out += limbs, in += width) {
+        for (std::size_t limb = 0; limb < full; ++limb)
+            put(out[limb], in + limb * limb_bytes, keep);
+        for (std::size_t limb = full; limb < limbs; ++limb) {
+            put(out[limb], in + full * limb_bytes, limb == full ? keep_last : 0);
         }
-    });
+    }
 }
 
 /// Carries from each limb into the next; the last keeps all that it gets. Returns the length of
