@@ -29,9 +29,11 @@ public:
         value_ = reduced(value_ + modulus - other.value_);
         return *this;
     }
-    /// This times 2 to the power `bits`.
+    /// This times 2 to the power `bits`, which rotates its 61 bits.
     [[nodiscard]] constexpr Residue shifted(unsigned bits) const {
-        return Residue(Wide{value_} << bits % 61);
+        Residue result;
+        result.value_ = (value_ << bits % 61 & modulus) | value_ >> (61 - bits % 61);
+        return result;
     }
     friend constexpr bool operator==(Residue, Residue) = default;
 
