@@ -4,23 +4,24 @@
 
 namespace ktour {
 
-std::optional<Walk::Part> Walk::give_away() {
-    Part part{{}, 1};
+std::vector<Walk::Part> Walk::give_away(std::size_t most) {
+    const auto descend = [&](Part& part, int level, int child) {
+        if (const int choice = choice_of(level, child); choice != no_choice)
+            part.path.push_back(static_cast<std::uint8_t>(choice));
+    };
+    std::vector<Part> parts;
+    Part here{{}, 1};
     for (int level = 0; level <= depth_ && forks_[level].children > 0; ++level) {
         Fork& fork = forks_[level];
-        const bool has_untried = fork.next < fork.end;
-        const int child = has_untried ? --fork.end : fork.next - 1;
-        if (child < 0) break;
-        if (const int choice = choice_of(level, child); choice != no_choice) {
-            part.path.push_back(static_cast<std::uint8_t>(choice));
-        }
-        part.share /= fork.children;
-        if (has_untried) {
+        here.share /= fork.children;
+        while (fork.next < fork.end && parts.size() < most) {
+            descend(parts.emplace_back(here), level, --fork.end);
             partial_levels_ = std::max(partial_levels_, level + 1);
-            return part;
         }
+        if (parts.size() == most || fork.next <= 0) break;
+        descend(here, level, fork.next - 1);
     }
-    return {};
+    return parts;
 }
 
 double Walk::share_left() const {

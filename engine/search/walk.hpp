@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "runtime/big_count.hpp"
@@ -46,8 +45,8 @@ public:
     /// Until then, `advance` has more to do.
     [[nodiscard]] bool is_finished() const { return depth_ < 0; }
 
-    /// Gives up the last untried choice of the shallowest node that has one.
-    [[nodiscard]] std::optional<Part> give_away();
+    /// Gives up at most so many untried choices: the shallowest first, and of one node the last.
+    [[nodiscard]] std::vector<Part> give_away(std::size_t most);
 
     /// The sum of the shares of all untried choices.
     [[nodiscard]] double share_left() const;

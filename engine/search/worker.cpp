@@ -92,24 +92,24 @@ void Worker::explore(double share, TaskRange& later, Arena::Context& context) {
 double Worker::poll(Walk& walk, double share, TaskRange& later, Arena::Context& context) {
     if (search_.tuning.halt_at_first_poll) search_.halt.request();
     const bool pausing = search_.pause->requested() || context.has_failed();
-    while (!pausing && later.size() > 0 && context.should_share()) give_away(later, context);
     double given = 0;
-    const std::size_t returned_before = returned_branches_.size();
-    while (pausing || context.should_share()) {
-        std::optional<Walk::Part> part = walk.give_away();
-        if (!part) break;
-        Branch branch = branch_of(std::move(*part), share);
-        given += branch.share;
-        if (pausing) {
-            returned_branches_.push_back(std::move(branch));
-        } else {
-            context.give_away(task_for(search_, std::move(branch)));
-        }
+    if (pausing) {
+        // Deepest first, as this walk would have gone on. Then no pause makes the list much longer.
+        std::vector<Walk::Part> parts = walk.give_away(SIZE_MAX);
+        for (; !parts.empty(); parts.pop_back())
+            given +=
+                returned_branches_.emplace_back(branch_of(std::move(parts.back()), share)).share;
+        hand_back(later);
+        return given;
     }
-    // Deepest first, as this walk would have gone on. Then no pause makes the list much longer.
-    std::reverse(returned_branches_.begin() + static_cast<std::ptrdiff_t>(returned_before),
-                 returned_branches_.end());
-    if (pausing) hand_back(later);
+    while (later.size() > 0 && context.should_share()) give_away(later, context);
+    while (context.should_share()) {
+        std::vector<Walk::Part> parts = walk.give_away(1);
+        if (parts.empty()) break;
+        Branch branch = branch_of(std::move(parts.front()), share);
+        given += branch.share;
+        context.give_away(task_for(search_, std::move(branch)));
+    }
     return given;
 }
 
