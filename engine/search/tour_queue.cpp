@@ -50,6 +50,7 @@ TourQueue::TourQueue(int workers, const std::function<TourEncoder()>& make_encod
 TourQueue::~TourQueue() = default;
 
 void TourQueue::send(int worker, std::span<const SquareId> tour) {
+    if (state_->halt.requested()) return state_->dropped_tours.store(true);
     State::Sender& sender = state_->senders[worker];
     State::Batch& batch = sender.batch;
     sender.encode(tour, batch.records);
