@@ -65,7 +65,8 @@ public:
         }
         if (saved != nullptr) check_division(*saved, list_.order_fingerprint);
         search_.emplace(SearchContext{instance_, tree_.kind, *tree_.tree, list_, runtime_.tuning,
-                                      endings_, queue_ ? &*queue_ : nullptr, runtime_.halt},
+                                      endings_, queue_ ? &*queue_ : nullptr, runtime_.halt,
+                                      !setting_.options.checkpoint.empty()},
                         runtime_.arena,
                         saved != nullptr ? search_state_from(saved->state, *tree_.tree, list_)
                                          : first_state(list_));
