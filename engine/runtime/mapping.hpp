@@ -36,10 +36,13 @@ public:
 
         // Whole huge pages are placed on their boundaries, and then move without being split.
         if (bytes >= 32 * huge_page) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
-        void* const start = bytes_.empty()
-                                ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0)
-                                : ::mremap(bytes_.data(), bytes_.size(), bytes, MREMAP_MAYMOVE);
+        // The new place is mapped first. ThreadSanitizer does not see mremap, and would otherwise
+        // take the accesses of that place's last owner for this one's.
+        void* const start = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
         if (start == MAP_FAILED) return false;
+        if (!bytes_.empty() && ::mremap(bytes_.data(), bytes_.size(), bytes,
+                                        MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED)
+            return false;
         if (bytes >= 2 * huge_page) ::madvise(start, bytes, MADV_HUGEPAGE);
         bytes_ = {static_cast<std::byte*>(start), bytes};
         return true;
