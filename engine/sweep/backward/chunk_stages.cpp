@@ -20,15 +20,14 @@ void ChunkStages::make(const LiveLeg& leg, const Layer& layer, const ChunkBlocks
     }
 }
 
-const std::byte* ChunkStages::block(std::size_t stage, std::uint32_t state) const {
+Counters ChunkStages::block(std::size_t stage, std::uint32_t state) const {
     const HeldStage::Block* const found = stages_[stage].find(state);
-    return found == nullptr ? nullptr : found->words;
+    return found == nullptr ? Counters{} : Counters{found->words, stepper_->format_of(*found)};
 }
 
 BigCount ChunkStages::counter(std::size_t stage, std::uint32_t state, std::uint64_t rank) const {
     BigCount value;
-    const CounterFormat own = format();
-    const std::byte* const start = block(stage, state);
+    const auto [start, own] = block(stage, state);
     for (int limb = own.limbs - 1; start != nullptr && limb >= 0; --limb) {
         std::uint64_t word = 0;
         std::memcpy(&word, start + (rank * own.limbs + limb) * own.word_bytes, own.word_bytes);

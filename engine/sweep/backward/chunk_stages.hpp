@@ -8,6 +8,12 @@
 
 namespace ktour {
 
+struct Counters {
+    /// Null if the state has no block.
+    const std::byte* words = nullptr;
+    CounterFormat format{};
+};
+
 class ChunkStages {
 public:
     /// The workspace for the largest chunk of a bin.
@@ -24,8 +30,7 @@ public:
     [[nodiscard]] const ChunkEnds& ends() const { return stepper_->ends(); }
     [[nodiscard]] CounterFormat format() const { return stepper_->format(); }
     [[nodiscard]] const HeldStage& operator[](std::size_t stage) const { return stages_[stage]; }
-    /// Null if the state has no block.
-    [[nodiscard]] const std::byte* block(std::size_t stage, std::uint32_t state) const;
+    [[nodiscard]] Counters block(std::size_t stage, std::uint32_t state) const;
     [[nodiscard]] BigCount counter(std::size_t stage, std::uint32_t state,
                                    std::uint64_t rank) const;
 

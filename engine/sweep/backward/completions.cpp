@@ -15,10 +15,10 @@ public:
         : left_(left), right_(right), sums_(static_cast<std::size_t>(left.limbs) * right.limbs) {}
 
     template <class Word>
-    void set(const std::byte* left, const Word* right, std::size_t count) {
-        if (left_.word_bytes == 4)
-            return multiply(reinterpret_cast<const std::uint32_t*>(left), right, count);
-        multiply(reinterpret_cast<const std::uint64_t*>(left), right, count);
+    void set(Counters left, const Word* right, std::size_t count) {
+        with_word<std::uint64_t>(left.format, [&]<class Left>(Left) {
+            multiply(reinterpret_cast<const Left*>(left.words), right, count);
+        });
     }
 
     void add(const ProductSum& other) {
@@ -62,7 +62,9 @@ private:
     }
 
     /// Here the halves of the products add up apart in 64 bits, with no carry, so it vectorises.
-    void multiply(const std::uint32_t* left, const std::uint32_t* right, std::size_t count) {
+    template <class Left>
+        requires(sizeof(Left) <= sizeof(std::uint32_t))
+    void multiply(const Left* left, const std::uint32_t* right, std::size_t count) {
         sums_.front() = {};
         for (std::size_t first = 0; first < count; first += UINT32_MAX) {
             const std::size_t last = std::min<std::size_t>(count, first + UINT32_MAX);
@@ -177,7 +179,7 @@ private:
         for (std::uint32_t number = 0; number < completions.size(); ++number) {
             const Profile profile = completions[number].header().profile;
             const std::uint32_t state = leg_.origins.state_of(profile);
-            if (beginnings_.block(last, state) != nullptr)
+            if (beginnings_.block(last, state).words != nullptr)
                 add(last, state, profile.ends()).packed = number;
         }
         BlockLoop{leg_.runtime, format_}.for_each(

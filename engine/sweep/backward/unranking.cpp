@@ -174,7 +174,7 @@ private:
                                        std::uint32_t state, Standing& at, ChunkStages& chunk) {
         const ChunkEnds& ends = chunk.ends();
         for (const Transition& edge : stages[s].into(state)) {
-            if (chunk.block(s - 1, edge.from) == nullptr ||
+            if (chunk.block(s - 1, edge.from).words == nullptr ||
                 (edge.edit == Edit::join && ends.closes_early(s, stages[s], state)))
                 continue;
             for (const Pairing& pairing :

@@ -3,7 +3,8 @@
 // A counter is `Limbs` words side by side (0: a number known only at run time). Limbs have room to
 // spare for a whole leg, so nothing here carries. Each edit recurses on the highest end's partner
 // until the block is small enough for a table; see pairings.hpp. The parts of a large block that
-// an edit writes are apart, so idle workers can take some of them.
+// an edit writes are apart, so idle workers can take some of them. A counter of one word may be
+// counted from narrower ones, of the type `In`.
 #pragma once
 
 #include <algorithm>
@@ -22,6 +23,7 @@ template <class Word, int Limbs>
 class BlockEdits {
 public:
     using Limb = Word;
+    static constexpr bool has_one_limb = Limbs == 1;
 
     /// Its functions throw Halted if the divider does.
     BlockEdits(int limbs, int limb_bits, Divider divider = {})
@@ -38,18 +40,20 @@ public:
         divider_.for_parts(ends, [&](int part) { clear(out + part * words(ends - 2), ends - 2); });
     }
 
-    void keep(Write write, Word* __restrict out, const Word* __restrict in, int ends) const {
+    template <class In>
+    void keep(Write write, Word* __restrict out, const In* __restrict in, int ends) const {
         if (divider_.divides(ends)) return keep_in_parts(write, out, in, ends);
         const std::size_t count = words(ends);
         if (write == Write::assign) {
-            std::memcpy(out, in, count * sizeof(Word));
+            std::copy_n(in, count, out);
         } else {
             for (std::size_t i = 0; i < count; ++i) out[i] += in[i];
         }
     }
 
     /// End `from` becomes end `to`.
-    void move(Write write, Word* out, const Word* in, int ends, int from, int to) const {
+    template <class In>
+    void move(Write write, Word* out, const In* in, int ends, int from, int to) const {
         if (from == to || ends == 2) return keep(write, out, in, ends);
         if (is_empty(in, ends)) return write == Write::assign ? clear(out, ends) : void();
         if (ends <= PairingTables::most_ends) {
@@ -67,7 +71,8 @@ public:
     }
 
     /// Ends i < j of `ends` meet. The pairings in which that closes a cycle are left out.
-    void join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+    template <class In>
+    void join(Write write, Word* out, const In* in, int ends, int i, int j) const {
         if (is_empty(in, ends)) return write == Write::assign ? clear(out, ends - 2) : void();
         if (ends <= PairingTables::most_ends) return small_join(write, out, in, ends, i, j);
         const int top = ends - 1;
@@ -92,7 +97,8 @@ public:
     }
 
     /// A new fragment arrives whose ends are i < j of `ends`.
-    void insert(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+    template <class In>
+    void insert(Write write, Word* out, const In* in, int ends, int i, int j) const {
         if (write == Write::assign) clear(out, ends);
         for_paired(ends, i, j, 0, 0,
                    [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
@@ -109,7 +115,10 @@ public:
         if (ends <= PairingTables::most_ends) {
             const Rank* ranks = tables_.join(ends, i, j);
             for (std::size_t r = 0; r < pairings[ends - 2]; ++r, in += limbs()) {
-                for (int x = 0; x < ends - 2; ++x) add_counter(out + *ranks++ * limbs(), in);
+                for (int x = 0; x < ends - 2; ++x) {
+                    Word* __restrict const to = out + *ranks++ * limbs();
+                    for (std::size_t limb = 0; limb < limbs(); ++limb) to[limb] += in[limb];
+                }
             }
             return;
         }
@@ -171,11 +180,12 @@ public:
     }
 
     /// The sum of the counters that `join` leaves out.
-    [[nodiscard]] Residue cycles_closed(const Word* in, int ends, int i, int j) const {
+    template <class In>
+    [[nodiscard]] Residue cycles_closed(const In* in, int ends, int i, int j) const {
         Residue total;
         for_paired(ends, i, j, 0, 0, [&](std::size_t all, std::size_t, const Rank* ranks, int k) {
             for (std::size_t limb = 0; limb < limbs(); ++limb) {
-                std::conditional_t<sizeof(Word) == 4, std::uint64_t, Wide> sum = 0;
+                std::conditional_t<sizeof(In) <= 4, std::uint64_t, Wide> sum = 0;
                 for (std::size_t r = 0; r < pairings[k]; ++r) {
                     sum += in[all + (ranks == nullptr ? r : ranks[r]) * limbs() + limb];
                 }
@@ -185,8 +195,8 @@ public:
         return total;
     }
 
-    template <class Index>
-    void gather(Write write, Word* __restrict out, const Word* __restrict in,
+    template <class In, class Index>
+    void gather(Write write, Word* __restrict out, const In* __restrict in,
                 const Index* __restrict ranks, std::size_t count) const {
         if constexpr (Limbs == 1 && std::is_same_v<Index, Rank>) {
             if (write == Write::add) return gather_words<Write::add>(out, in, ranks, count);
@@ -203,7 +213,8 @@ public:
 private:
     using Rank = PairingTables::Rank;
 
-    [[gnu::noinline]] void keep_in_parts(Write write, Word* out, const Word* in, int ends) const {
+    template <class In>
+    [[gnu::noinline]] void keep_in_parts(Write write, Word* out, const In* in, int ends) const {
         const std::size_t size = words(ends - 2);
         divider_.for_parts(
             ends, [&](int part) { keep(write, out + part * size, in + part * size, ends - 2); });
@@ -214,17 +225,15 @@ private:
 
     /// Early in a sweep most parts of a large block are all zero. Each is looked at once, at the
     /// size for which there are tables.
-    [[nodiscard]] bool is_empty(const Word* in, int ends) const {
+    template <class In>
+    [[nodiscard]] bool is_empty(const In* in, int ends) const {
         return ends == PairingTables::most_ends && all_zero(in, words(ends));
     }
 
-    void scatter(Word* out, const Word* in, const Rank* ranks, std::size_t count) const {
+    template <class In>
+    void scatter(Word* out, const In* in, const Rank* ranks, std::size_t count) const {
         with_limbs<Limbs>(limbs_,
                           [&](auto limbs) { scatter_counters(out, in, ranks, count, limbs); });
-    }
-
-    void add_counter(Word* __restrict out, const Word* __restrict in) const {
-        for (std::size_t limb = 0; limb < limbs(); ++limb) out[limb] += in[limb];
     }
 
     /// Visits the pairings in which i < j are partners, a stretch at a time: its offsets in the
@@ -248,13 +257,14 @@ private:
     // Seen from the side on which the moving end is the top one, its partner is the leading digit,
     // and the partner of the end below it is the next. On the other side that second partner is the
     // leading digit, and the moving end and its partner are a pair somewhere within.
-    void move_top(Write write, Word* out, const Word* in, int ends, int from, int to) const {
+    template <class In>
+    void move_top(Write write, Word* out, const In* in, int ends, int from, int to) const {
         if (write == Write::assign) clear(out, ends);
         const int top = ends - 1;
         const int low = std::min(from, to);
         const auto transfer = [&](std::size_t high_side, std::size_t low_side, const Rank* ranks,
                                   int k) {
-            const Word* const source = in + (from == top ? high_side : low_side);
+            const In* const source = in + (from == top ? high_side : low_side);
             Word* const target = out + (from == top ? low_side : high_side);
             if (ranks == nullptr) return keep(Write::add, target, source, k);
             if (to == top) return gather(Write::add, target, source, ranks, pairings[k]);
@@ -284,7 +294,8 @@ private:
         });
     }
 
-    void small_join(Write write, Word* out, const Word* in, int ends, int i, int j) const {
+    template <class In>
+    void small_join(Write write, Word* out, const In* in, int ends, int i, int j) const {
         if (write == Write::assign) clear(out, ends - 2);
         const Rank* const ranks = tables_.join(ends, i, j);
         switch (ends) {
@@ -299,12 +310,16 @@ private:
         }
     }
 
-    template <int Ends>
-    void sum_groups(Word* __restrict out, const Word* __restrict in,
+    template <int Ends, class In>
+    void sum_groups(Word* __restrict out, const In* __restrict in,
                     const Rank* __restrict ranks) const {
-        if (Limbs == 1) return sum_words<Ends>(out, in, ranks, pairings[Ends]);
-        with_limbs<Limbs>(
-            limbs_, [&](auto limbs) { sum_counters<Ends>(out, in, ranks, pairings[Ends], limbs); });
+        if constexpr (Limbs == 1) {
+            sum_words<Ends>(out, in, ranks, pairings[Ends]);
+        } else {
+            with_limbs<Limbs>(limbs_, [&](auto limbs) {
+                sum_counters<Ends>(out, in, ranks, pairings[Ends], limbs);
+            });
+        }
     }
 
     const PairingTables& tables_ = PairingTables::get();

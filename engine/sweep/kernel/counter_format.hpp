@@ -44,6 +44,12 @@ struct CounterFormat {
 
     [[nodiscard]] std::size_t bytes() const { return static_cast<std::size_t>(word_bytes) * limbs; }
 
+    /// The narrowest word that holds a number.
+    static CounterFormat word_for(std::uint64_t most) {
+        const int bytes = most <= UINT16_MAX ? 2 : most <= UINT32_MAX ? 4 : 8;
+        return {bytes, 1, bytes};
+    }
+
     /// For counters of up to `bits` that grow by up to `growth_bits`.
     static CounterFormat choose(std::uint64_t bits, int growth_bits) {
         if (bits + growth_bits <= 32) return {4, 1, 4};
@@ -55,6 +61,18 @@ struct CounterFormat {
     }
 };
 
+/// Calls `body` with a value of the type of a format's words, which are no wider than `Widest`.
+template <class Widest, class Body>
+auto with_word(CounterFormat format, const Body& body) {
+    if constexpr (sizeof(Widest) > 2) {
+        if (format.word_bytes == 2) return body(std::uint16_t{});
+    }
+    if constexpr (sizeof(Widest) > 4) {
+        if (format.word_bytes == 4) return body(std::uint32_t{});
+    }
+    return body(Widest{});
+}
+
 /// Calls `body` with a value of the unsigned type that is `width` bytes wide, if there is one:
 /// loops over such types vectorise.
 template <class Body>
@@ -65,38 +83,42 @@ bool with_native_width(std::size_t width, Body body) {
     return width == 1 || width == 2 || width == 4;
 }
 
+/// A mask of so many bytes, or of the whole word.
+template <class Word>
+constexpr Word low_bytes(std::size_t bytes) {
+    return static_cast<Word>(bytes >= sizeof(Word) ? UINT64_MAX
+                                                   : (std::uint64_t{1} << 8 * bytes) - 1);
+}
+
 /// Widens `count` counters of `width` bytes, and adds them to `out` or assigns them.
 template <bool Add, class Word>
 void unpack(Word* __restrict out, const std::byte* __restrict in, std::size_t count,
             std::size_t width, CounterFormat format) {
     const std::size_t limbs = format.limbs;
     const std::size_t limb_bytes = format.limb_bytes;
-    const auto mask = [](std::size_t bytes) {
-        return bytes >= sizeof(Word) ? ~Word{0} : static_cast<Word>((Word{1} << 8 * bytes) - 1);
-    };
     const auto put = [](Word& target, const std::byte* source, Word keep) {
         Word word = 0;
         std::memcpy(&word, source, sizeof word);
-        target = (Add ? target : 0) + (word & keep);
+        target = static_cast<Word>((Add ? target : 0) + (word & keep));
     };
     if (limbs == 1) {
         const auto widen = [&](auto narrow) {
             for (std::size_t r = 0; r < count; ++r) {
                 std::memcpy(&narrow, in + r * sizeof narrow, sizeof narrow);
-                out[r] = (Add ? out[r] : 0) + narrow;
+                out[r] = static_cast<Word>((Add ? out[r] : 0) + narrow);
             }
         };
         const std::size_t first = std::min<std::size_t>(format.first_byte, width);
         if (first == 0 && width <= limb_bytes && with_native_width(width, widen)) return;
-        const Word keep = mask(std::min(width - first, limb_bytes));
+        const Word keep = low_bytes<Word>(std::min(width - first, limb_bytes));
 #pragma GCC unroll 4
         for (std::size_t r = 0; r < count; ++r) put(out[r], in + r * width + first, keep);
         return;
     }
     // The last limb takes all that is left, as it does when carries are settled.
     const std::size_t full = std::min(width / limb_bytes, limbs - 1);
-    const Word keep = mask(limb_bytes);
-    const Word keep_last = mask(width - full * limb_bytes);
+    const Word keep = low_bytes<Word>(limb_bytes);
+    const Word keep_last = low_bytes<Word>(width - full * limb_bytes);
     for (std::size_t r = 0; r < count; ++r, out += limbs, in += width) {
         for (std::size_t limb = 0; limb < full; ++limb)
             put(out[limb], in + limb * limb_bytes, keep);
@@ -117,13 +139,13 @@ std::uint64_t settle_carries(Word* block, std::size_t count, CounterFormat forma
         return std::bit_width(any);
     }
     const int limb_bits = 8 * format.limb_bytes;
-    const Word low = (Word{1} << limb_bits) - 1;
+    const auto low = low_bytes<Word>(format.limb_bytes);
     with_limbs(limbs, [=](auto all) {
         for (Word* counter = block; counter < block + count * all; counter += all) {
             Word carry = 0;
             for (std::size_t limb = 0; limb + 1 < all; ++limb) {
                 const Word sum = counter[limb] + carry;
-                carry = sum >> limb_bits;
+                carry = static_cast<Word>(sum >> limb_bits);
                 counter[limb] = sum & low;
             }
             counter[all - 1] += carry;

@@ -1,4 +1,4 @@
-// Table-driven loops over counters.
+// Table-driven loops over counters. Those that they read may have narrower words.
 //
 // They are bound by the loads that a core can start in a cycle, so those for one word fetch ranks
 // two at a time and write whole vectors. Left to itself, g++ unpacks ranks through vector
@@ -62,8 +62,8 @@ template <class Word>
 }
 
 /// Writes `in[ranks[r]]` to `out[r]`.
-template <Write How, class Word>
-void gather_words(Word* __restrict out, const Word* __restrict in,
+template <Write How, class Word, class In>
+void gather_words(Word* __restrict out, const In* __restrict in,
                   const std::uint16_t* __restrict ranks, std::size_t count) {
     using Vector [[gnu::vector_size(16)]] = Word;
     constexpr std::size_t lanes = sizeof(Vector) / sizeof(Word);
@@ -72,29 +72,31 @@ void gather_words(Word* __restrict out, const Word* __restrict in,
     for (; r + lanes <= count; r += lanes) {
         Vector sum{};
         if (How == Write::add) std::memcpy(&sum, out + r, sizeof sum);
-        const auto [a, b] = fetch_two(in, ranks + r);
-        if constexpr (lanes == 2) {
-            sum += Vector{a, b};
-        } else {
-            const auto [c, d] = fetch_two(in, ranks + r + 2);
-            sum += Vector{a, b, c, d};
+        Vector fetched{};
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < lanes; lane += 2) {
+            const auto [a, b] = fetch_two(in, ranks + r + lane);
+            fetched[lane] = a;
+            fetched[lane + 1] = b;
         }
+        sum += fetched;
         std::memcpy(out + r, &sum, sizeof sum);
     }
-    for (; r < count; ++r) out[r] = (How == Write::add ? out[r] : 0) + in[ranks[r]];
+    for (; r < count; ++r)
+        out[r] = static_cast<Word>((How == Write::add ? out[r] : 0) + in[ranks[r]]);
 }
 
 /// Adds to each of `count` counters those at its next `Group` ranks.
-template <int Group, class Word>
-void sum_words(Word* __restrict out, const Word* __restrict in,
-               const std::uint16_t* __restrict ranks, std::size_t count) {
+template <int Group, class Word, class In>
+void sum_words(Word* __restrict out, const In* __restrict in, const std::uint16_t* __restrict ranks,
+               std::size_t count) {
     for (std::size_t r = 0; r < count; ++r, ranks += Group) {
-        Word sum = out[r];
+        std::uint64_t sum = out[r];
         for (int x = 0; x < Group; x += 2) {
             const auto [a, b] = fetch_two(in, ranks + x);
-            sum += a + b;
+            sum += std::uint64_t{a} + b;
         }
-        out[r] = sum;
+        out[r] = static_cast<Word>(sum);
     }
 }
 
@@ -125,8 +127,8 @@ void sum_counters(Word* __restrict out, const Word* __restrict in,
 }
 
 /// Adds `in[r]` to `out[ranks[r]]`.
-template <class Word, class Limbs>
-void scatter_counters(Word* __restrict out, const Word* __restrict in,
+template <class Word, class In, class Limbs>
+void scatter_counters(Word* __restrict out, const In* __restrict in,
                       const std::uint16_t* __restrict ranks, std::size_t count, Limbs limbs) {
     for (std::size_t r = 0; r < count; ++r, in += limbs) {
         Word* const to = out + std::size_t{ranks[r]} * limbs;

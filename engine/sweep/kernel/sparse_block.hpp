@@ -63,8 +63,7 @@ std::size_t add_sparse(Word* __restrict out, const BlockHeader& header,
     const std::size_t width = header.width();
     const std::size_t first = std::min<std::size_t>(format.first_byte, width);
     const std::size_t kept = std::min<std::size_t>(width - first, format.limb_bytes);
-    const Word keep =
-        kept >= sizeof(Word) ? ~Word{0} : static_cast<Word>((Word{1} << 8 * kept) - 1);
+    const auto keep = low_bytes<Word>(kept);
     const std::byte* __restrict const in = list.data();
     std::size_t at = 0;
     std::size_t here = rank;

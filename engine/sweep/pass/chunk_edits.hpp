@@ -39,9 +39,9 @@ private:
 
 /// `ends` is the number of ends after the edit. Returns the sum of the counters that it leaves out,
 /// as their cycles close too soon.
-template <class Word, int Limbs>
+template <class Word, int Limbs, class In>
 Residue apply_edit(const BlockEdits<Word, Limbs>& edits, const ChunkEnds& chunk,
-                   const Transition& edge, Write write, Word* out, const Word* in, int ends) {
+                   const Transition& edge, Write write, Word* out, const In* in, int ends) {
     const int i = chunk.number(edge.first);
     const int j = chunk.number(edge.second);
     if (edge.edit == Edit::move) {
@@ -57,7 +57,7 @@ Residue apply_edit(const BlockEdits<Word, Limbs>& edits, const ChunkEnds& chunk,
     return {};
 }
 
-/// Calls `body` with the block edits for counters of a format.
+/// Calls `body` with the block edits for counters of a format that `CounterFormat::choose` gave.
 template <class Body>
 auto with_edits(CounterFormat format, const Divider& divider, const Body& body) {
     const int bits = 8 * format.limb_bytes;
@@ -65,6 +65,13 @@ auto with_edits(CounterFormat format, const Divider& divider, const Body& body) 
     if (format.limbs == 1) return body(BlockEdits<std::uint64_t, 1>(1, bits, divider));
     if (format.limbs == 2) return body(BlockEdits<std::uint64_t, 2>(2, bits, divider));
     return body(BlockEdits<std::uint64_t, 0>(format.limbs, bits, divider));
+}
+
+/// The same for the format of one block, which may be narrower.
+template <class Body>
+auto with_block_edits(CounterFormat format, const Divider& divider, const Body& body) {
+    if (format.word_bytes == 2) return body(BlockEdits<std::uint16_t, 1>(1, 16, divider));
+    return with_edits(format, divider, body);
 }
 
 }  // namespace ktour

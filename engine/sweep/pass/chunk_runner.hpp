@@ -183,7 +183,7 @@ private:
         for (const std::uint32_t state : tile.blocks->present()) {
             const StageBlocks::Block& block = (*tile.blocks)[state];
             heed_halt(ends_.of(stages_.back(), state));
-            task_.deliver(courier, edits_, ends_, handover, state, block.check,
+            task_.deliver(courier, edits_, task_.format, ends_, handover, state, block.check,
                           tile.words + block.offset, tiles_[stages_.size() % 2].words);
         }
     }

@@ -3,6 +3,18 @@
 #include "sweep/store/packing.hpp"
 
 namespace ktour {
+namespace {
+
+void add_to_bound(HeldStage::Block& block, Wide term) {
+    block.most =
+        static_cast<std::uint64_t>(std::min<Wide>(block.most + term, HeldStage::unbounded));
+}
+
+bool fits_words(const HeldStage& stage) {
+    return std::ranges::count(stage.blocks(), HeldStage::unbounded, &HeldStage::Block::most) == 0;
+}
+
+}  // namespace
 
 ChunkStepper::ChunkStepper(const LiveLeg& leg, const ChunkBlocks& packed, CounterFormat format,
                            bool leaves_blocks, HeldStages& stages, Runtime& runtime)
@@ -14,6 +26,9 @@ ChunkStepper::ChunkStepper(const LiveLeg& leg, const ChunkBlocks& packed, Counte
       ends_(*leg.reached->leg, leg.reached->from->chunks[packed.chunk]) {
     list_first(leaves_blocks);
     for (std::size_t stage = 1; stage < leg.rows.size(); ++stage) list_next(stage);
+    if (format.limbs > 1 &&
+        std::ranges::all_of(std::span(stages).first(leg.rows.size()), fits_words))
+        format_ = CounterFormat::word_for(HeldStage::unbounded);
 }
 
 void ChunkStepper::list_first(bool leaves_blocks) {
@@ -32,6 +47,7 @@ void ChunkStepper::list_first(bool leaves_blocks) {
         Block& block = first.blocks()[found - first.blocks().data()];
         packed_.links[number] = std::exchange(block.packed, number);
         block.check += header.check;
+        add_to_bound(block, (Wide{1} << std::min(header.bits, 64U)) - 1);
     }
     first.keep_if([](const Block& block) { return block.packed != HeldStage::none; });
 }
@@ -51,9 +67,13 @@ void ChunkStepper::list_next(std::size_t stage) {
     const Stage& table = leg_.reached->table.stages[stage];
     stages_[stage].reset(table.states.size());
     leg_.rows[stage][packed_.chunk / group_size].for_each_of(packed_.chunk, [&](auto state) {
-        bool has_input = false;
-        for_each_input(stage, state, [&](const Transition&, const Block&) { has_input = true; });
-        if (has_input) stages_[stage].add(state, ends_.of(table, state));
+        Block* block = nullptr;
+        for_each_input(stage, state, [&](const Transition& edge, const Block& from) {
+            if (block == nullptr) block = &stages_[stage].add(state, ends_.of(table, state));
+            // A join adds up one counter for each end that is left.
+            add_to_bound(
+                *block, Wide{from.most} * (edge.edit == Edit::join ? std::max(1, block->ends) : 1));
+        });
     });
 }
 
@@ -68,30 +88,36 @@ Bytes ChunkStepper::spare_for(std::size_t stage, const Block& block) const {
 
 template <class Word>
 void ChunkStepper::unpack(const Block& block, Word* out) const {
+    const CounterFormat format = format_of(block);
     if (block.parked != nullptr)
-        return unpack_block(Write::assign, out, PackedBlock(*block.parked), format_, divider_);
+        return unpack_block(Write::assign, out, PackedBlock(*block.parked), format, divider_);
     Write write = Write::assign;
     for (std::uint32_t next = block.packed; next != HeldStage::none; next = packed_.links[next]) {
-        unpack_block(std::exchange(write, Write::add), out, packed_.blocks[next], format_,
-                     divider_);
+        unpack_block(std::exchange(write, Write::add), out, packed_.blocks[next], format, divider_);
     }
 }
 
 void ChunkStepper::fill(std::size_t stage, Block& block, std::byte* out, std::byte* spare) const {
-    with_edits(format_, divider_, [&]<class Edits>(const Edits& edits) {
+    with_block_edits(format_of(block), divider_, [&]<class Edits>(const Edits& edits) {
         using Word = typename Edits::Limb;
         Word* const words = reinterpret_cast<Word*>(out);
         if (stage == 0) return unpack(block, words);
         Write write = Write::assign;
         for_each_input(stage, block.state, [&](const Transition& edge, const Block& from) {
-            Word* const in = reinterpret_cast<Word*>(from.words != nullptr ? from.words : spare);
-            if (from.words == nullptr) {
-                if (from.parked == nullptr && from.packed == HeldStage::none) return;
-                unpack(from, in);
-            }
+            const bool is_held = from.words != nullptr;
+            if (!is_held && from.parked == nullptr && from.packed == HeldStage::none) return;
             block.check += from.check;
-            block.check -= apply_edit(edits, ends_, edge, std::exchange(write, Write::add), words,
-                                      in, block.ends);
+            const auto apply = [&]<class In>(In) {
+                In* const in = reinterpret_cast<In*>(is_held ? from.words : spare);
+                if (!is_held) unpack(from, in);
+                return apply_edit(edits, ends_, edge, std::exchange(write, Write::add), words, in,
+                                  block.ends);
+            };
+            if constexpr (Edits::has_one_limb) {
+                block.check -= with_word<Word>(format_of(from), apply);
+            } else {
+                block.check -= apply(Word{});
+            }
         });
         if (write == Write::assign) edits.clear(words, block.ends);
     });

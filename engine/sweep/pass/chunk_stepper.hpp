@@ -1,4 +1,7 @@
 // Takes a chunk through a leg a whole stage at a time, each block from those of the stage before.
+//
+// A large chunk waits for memory, and the blocks with the most ends have the smallest counters. So
+// each block has words of its own width, from a bound that follows the same transitions as it does.
 #pragma once
 
 #include "sweep/pass/bin_index.hpp"
@@ -12,15 +15,22 @@ public:
     using Block = HeldStage::Block;
 
     /// Lists the blocks of every stage, none of which has its words yet. With `leaves_blocks`, some
-    /// of the packed ones may lead nowhere.
+    /// of the packed ones may lead nowhere. `format` must be wide enough for the whole leg.
     ChunkStepper(const LiveLeg& leg, const ChunkBlocks& packed, CounterFormat format,
                  bool leaves_blocks, HeldStages& stages, Runtime& runtime);
 
     [[nodiscard]] const ChunkEnds& ends() const { return ends_; }
+    /// No block's is wider. If it has several limbs, all blocks have it.
     [[nodiscard]] CounterFormat format() const { return format_; }
+    [[nodiscard]] CounterFormat format_of(const Block& block) const {
+        const CounterFormat word = CounterFormat::word_for(block.most);
+        return format_.limbs == 1 && word.word_bytes < format_.word_bytes ? word : format_;
+    }
     [[nodiscard]] const Divider& divider() const { return divider_; }
+    /// Any block of the chunk may follow it.
     [[nodiscard]] Bytes bytes_of(const Block& block) const {
-        return pairings[block.ends] * format_.bytes();
+        const Bytes word = format_.word_bytes;
+        return (pairings[block.ends] * format_of(block).bytes() + word - 1) & ~(word - 1);
     }
 
     /// What `fill` needs to unpack the blocks before this one that have no words.

@@ -27,7 +27,7 @@ struct ChunkTask {
     /// Packs a block of the last stage into the next layer, under its own profile or its mirror
     /// image. `spare` is as large as the block, and both are overwritten. Throws Halted.
     template <class Edits, class Word = typename Edits::Limb>
-    void deliver(Courier& courier, const Edits& edits, const ChunkEnds& chunk,
+    void deliver(Courier& courier, const Edits& edits, CounterFormat own, const ChunkEnds& chunk,
                  const Handover& handover, std::uint32_t state, Residue check, Word* words,
                  Word* spare) const {
         const ReachedLeg& reached = *live.reached;
@@ -38,7 +38,7 @@ struct ChunkTask {
             const Slots slots = (chunk.chunk() | last.states[state]).one();
             edits.renumber(words, spare, ends, ends_after(slots, *reached.leg->mirrored));
         }
-        courier.add({to.profile, check}, words, spare, format, edits.divider());
+        courier.add({to.profile, check}, words, spare, own, edits.divider());
     }
 };
 

@@ -111,7 +111,7 @@ private:
                 const Profile profile = stepper_.ends().chunk() |
                                         task_.live.reached->table.stages[stage].states[block.state];
                 if (const auto added = add_block(*parked, {profile, block.check}, words, spare,
-                                                 task_.format, edits.divider(), true))
+                                                 stepper_.format_of(block), edits.divider(), true))
                     block.parked = added->large;
             });
         });
@@ -123,8 +123,8 @@ private:
             Courier courier = task_.courier();
             for (Block& block : blocks) {
                 count_and(last_, block, room, [&](const auto& edits, auto* words, auto* spare) {
-                    task_.deliver(courier, edits, stepper_.ends(), handover_, block.state,
-                                  block.check, words, spare);
+                    task_.deliver(courier, edits, stepper_.format_of(block), stepper_.ends(),
+                                  handover_, block.state, block.check, words, spare);
                 });
             }
             courier.finish();
@@ -136,10 +136,11 @@ private:
     void count_and(std::size_t stage, Block& block, std::byte* room, const Pack& pack) const {
         std::byte* const spare = room + aligned(stepper_.bytes_of(block));
         stepper_.fill(stage, block, room, spare);
-        with_edits(task_.format, stepper_.divider(), [&]<class Edits>(const Edits& edits) {
-            using Word = typename Edits::Limb;
-            pack(edits, reinterpret_cast<Word*>(room), reinterpret_cast<Word*>(spare));
-        });
+        with_block_edits(
+            stepper_.format_of(block), stepper_.divider(), [&]<class Edits>(const Edits& edits) {
+                using Word = typename Edits::Limb;
+                pack(edits, reinterpret_cast<Word*>(room), reinterpret_cast<Word*>(spare));
+            });
     }
 
     const ChunkTask& task_;

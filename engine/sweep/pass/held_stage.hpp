@@ -9,10 +9,13 @@ namespace ktour {
 class HeldStage {
 public:
     static constexpr std::uint32_t none = UINT32_MAX;
+    static constexpr std::uint64_t unbounded = UINT64_MAX;
 
     struct Block {
         std::uint32_t state = 0;
         int ends = 0;
+        /// No counter of it is larger, unless this is `unbounded`.
+        std::uint64_t most = 0;
         /// Null if it is not held at work. It is then packed, or all zero.
         std::byte* words = nullptr;
         Residue check{};
