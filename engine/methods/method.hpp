@@ -30,6 +30,10 @@ struct Setting {
     std::shared_ptr<Endings> endings{};
 };
 
+[[nodiscard]] inline Stopping stopping_of(const Setting& setting) {
+    return setting.files.empty() ? Stopping::at_once : Stopping::resumably;
+}
+
 /// One term, as one method counts it. Making it is cheap beside `prepare`, which comes before any
 /// use as a Unit.
 class TermCount : public Unit {

@@ -7,10 +7,6 @@
 
 namespace ktour {
 
-[[nodiscard]] inline Stopping stopping_of(const Setting& setting) {
-    return setting.files.empty() ? Stopping::at_once : Stopping::resumably;
-}
-
 /// Tells the observer what a pass of this size needs.
 void announce_sweep(const RouteSize& size, const Runtime& runtime, Observer& observer);
 /// For a sweep that will spill.

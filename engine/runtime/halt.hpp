@@ -10,6 +10,14 @@ namespace ktour {
 /// Unwinds work that has been asked to stop. It never leaves the library.
 class Halted : public std::exception {};
 
+/// What a halt leaves.
+enum class Stopping {
+    /// Work that can be saved.
+    resumably,
+    /// Nothing of use.
+    at_once,
+};
+
 /// A request that workers can poll cheaply.
 class Halt {
 public:

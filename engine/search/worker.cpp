@@ -81,7 +81,7 @@ void Worker::explore(double share, TaskRange& later, Arena::Context& context) {
             const Tally found = walk.advance(search_.tuning.nodes_per_poll);
             tally_ += {found.tours * weight.value_or(0), found.tries};
             if (walk.is_finished()) break;
-            if (!search_.is_resumable && search_.halt.requested()) {
+            if (search_.stopping == Stopping::at_once && search_.halt.requested()) {
                 // The whole node goes back, so that the search does not pass for finished.
                 returned_branches_.push_back({*root_, path_, share});
                 return hand_back(later);

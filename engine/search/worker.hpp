@@ -27,8 +27,8 @@ struct SearchContext {
     /// Where the tours go; null if only their number is wanted.
     TourQueue* tours;
     Halt& halt;
-    /// If not, nothing is saved after a halt, and a walk's untried branches need not be listed.
-    bool is_resumable = true;
+    /// A walk's untried branches are listed only if they may be saved.
+    Stopping stopping;
     /// While this is requested, workers hand back their work. It includes `halt`.
     Halt* pause = nullptr;
     std::vector<std::unique_ptr<Worker>> workers{};

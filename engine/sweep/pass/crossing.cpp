@@ -43,7 +43,7 @@ void Crossing::cross(std::size_t bin, Tables& tables, std::span<std::byte> buffe
     BinIndex& index = tables.index;
     const std::span<std::byte> workspace =
         index.make(before, bin, *leg.reached->from, buffer, storage.runtime);
-    tables.delivered.resize(is_resumable ? storage.runtime.arena.threads() : 0);
+    tables.delivered.resize(stopping == Stopping::resumably ? storage.runtime.arena.threads() : 0);
     for (std::vector<Stretch>& blocks : tables.delivered) blocks.clear();
     try {
         for (std::uint32_t chunk = index.first_chunk(); chunk < index.end_chunk(); ++chunk) {

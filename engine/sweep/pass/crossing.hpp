@@ -22,8 +22,7 @@ struct Crossing {
     const LiveLeg& leg;
     Layer& before;
     Layer& after;
-    /// If not, a halt ruins the layers.
-    bool is_resumable;
+    Stopping stopping;
     /// Whether `before` stays as it is, or is emptied.
     bool keeps;
     /// Whether some of its blocks may lead nowhere.

@@ -60,10 +60,8 @@ bool Pass::cross_leg(const Halt& pause, bool keeps) {
         after_ = make_layer(leg_ + 1);
     }
     seats_.insist_on(table_bytes(leg));
-    const Crossing crossing{leg,     *before_,
-                            *after_, options_.stopping == Stopping::resumably,
-                            keeps,   route_->leaves_blocks(),
-                            storage_};
+    const Crossing crossing{
+        leg, *before_, *after_, options_.stopping, keeps, route_->leaves_blocks(), storage_};
     std::vector<Bytes> needs(before_->bins());
     for (std::size_t bin = 0; bin < needs.size(); ++bin) needs[bin] = crossing.room_for(bin);
     const bool crossed = storage_.workspace.work_through(

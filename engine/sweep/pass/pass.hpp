@@ -18,14 +18,6 @@ struct Gauge {
     std::atomic<Bytes> bytes{0};
 };
 
-/// What a halt leaves.
-enum class Stopping {
-    /// Layers that can be saved.
-    resumably,
-    /// Nothing of use.
-    at_once,
-};
-
 struct PassOptions {
     Stopping stopping = Stopping::at_once;
     /// For the last layer, whose slots are numbered as by `frontier_after`.
