@@ -7,6 +7,7 @@ namespace ktour {
 namespace {
 
 using Word = BlockJoiner::Word;
+using HalfWord = std::uint32_t;
 
 /// Counters cut into limbs so short that a limb's sum over all of some blocks fits a word.
 class Limbs {
@@ -21,20 +22,25 @@ public:
         const auto room =
             static_cast<int>(64 - std::bit_width(blocks - 1) - std::bit_width(pairings[ends]));
         if (room < 8) throw OutOfReach("the cut is too wide to be joined");
+        is_short_ = bits + std::bit_width(blocks - 1) <= 8 * sizeof(HalfWord);
         if (bits <= static_cast<std::uint32_t>(room)) return;
         bytes_ = room / 8;
         count_ = static_cast<int>((bits - 1) / 8) / bytes_ + 1;
     }
 
     [[nodiscard]] int count() const { return count_; }
+    /// Whether the blocks can be added up in half words.
+    [[nodiscard]] bool is_short() const { return is_short_ && count_ == 1; }
+    template <class Own>
     [[nodiscard]] CounterFormat format(int limb) const {
-        return {sizeof(Word), 1, bytes_, limb * bytes_};
+        return {sizeof(Own), 1, std::min<int>(bytes_, sizeof(Own)), limb * bytes_};
     }
     [[nodiscard]] unsigned shift(int limb) const { return 8 * bytes_ * limb; }
 
 private:
     int count_ = 1;
     int bytes_ = sizeof(Word);
+    bool is_short_ = false;
 };
 
 Residue check_of(const Party& party) {
@@ -62,14 +68,14 @@ public:
 
     void run(BlockJoiner& joiner, std::size_t account) {
         const auto& [plain, mirrored] = meeting_.lower;
-        const bool adds_up =
-            !plain.blocks.empty() && !mirrored.blocks.empty() && rest_.size() >= pairings[ends_];
+        const bool adds_up = !plain.blocks.empty() && !mirrored.blocks.empty() &&
+                             (lower_limbs_.is_short() || rest_.size() >= pairings[ends_]);
         std::array<Residue, 2> sums{};
         for (int limb = 0; limb < lower_limbs_.count(); ++limb) {
             for (int way = 0; way < (adds_up ? 1 : 2); ++way) {
                 if (meeting_.lower[way].blocks.empty()) continue;
-                sums[way] += take_lower(meeting_.lower[way], limb, block_, other_);
-                if (adds_up) sums[1] += add_lower(mirrored, limb);
+                sums[way] += take_lower(Write::assign, meeting_.lower[way], limb);
+                if (adds_up) sums[1] += take_lower(Write::add, mirrored, limb);
                 join_upper(joiner, {account, lower_limbs_.shift(limb)});
             }
         }
@@ -78,36 +84,46 @@ public:
 
 private:
     /// Returns what that limb adds to the sum of the party's counters.
-    Residue unpack(const Party& party, const Limbs& limbs, int limb, Word* out) const {
+    template <class Own>
+    Residue unpack(const Party& party, const Limbs& limbs, int limb, Own* out) const {
         const Divider& divider = edits_.divider();
         Write write = Write::assign;
         for (const PackedBlock block : party.blocks)
-            unpack_block(std::exchange(write, Write::add), out, block, limbs.format(limb), divider);
+            unpack_block(std::exchange(write, Write::add), out, block, limbs.format<Own>(limb),
+                         divider);
         if (!divider.divides(ends_))
-            return Residue(std::reduce(out, out + pairings[ends_])).shifted(limbs.shift(limb));
+            return Residue(std::accumulate(out, out + pairings[ends_], Word{0}))
+                .shifted(limbs.shift(limb));
         std::atomic<Word> sum{0};
         const std::size_t size = pairings[ends_ - 2];
         divider.for_parts(ends_, [&](int part) {
-            sum += std::reduce(out + part * size, out + (part + 1) * size);
+            sum += std::accumulate(out + part * size, out + (part + 1) * size, Word{0});
         });
         return Residue(sum.load()).shifted(limbs.shift(limb));
     }
 
     /// With its ends numbered as above. It may swap the two blocks.
-    Residue take_lower(const Party& party, int limb, Word*& block, Word*& spare) const {
+    template <class Own>
+    Residue renumbered(const Party& party, int limb, Own*& block, Own*& spare) const {
         const Residue sum = unpack(party, lower_limbs_, limb, block);
         EndNumbers numbers{};
         for (int end = 0; end < ends_; ++end) numbers[end] = upper_end_at_[party.numbers[end]];
-        if (ends_ > 2) edits_.renumber(block, spare, ends_, numbers);
+        const BlockEdits<Own, 1> edits(1, 8 * sizeof(Own), edits_.divider());
+        if (ends_ > 2) edits.renumber(block, spare, ends_, numbers);
         return sum;
     }
 
-    Residue add_lower(const Party& party, int limb) const {
-        Word* block = other_;
-        Word* spare = rest_.data();
-        const Residue sum = take_lower(party, limb, block, spare);
-        edits_.keep(Write::add, block_, block, ends_);
-        return sum;
+    // Renumbering passes over a block many times, so short counters are widened only after it.
+    Residue take_lower(Write write, const Party& party, int limb) {
+        const auto take_through = [&](auto* block, auto* spare) {
+            const Residue sum = renumbered(party, limb, block, spare);
+            edits_.keep(write, block_, block, ends_);
+            return sum;
+        };
+        auto* const halves = reinterpret_cast<HalfWord*>(other_);
+        if (lower_limbs_.is_short()) return take_through(halves, halves + pairings[ends_]);
+        if (write == Write::add) return take_through(other_, rest_.data());
+        return renumbered(party, limb, block_, other_);
     }
 
     void join_upper(BlockJoiner& joiner, Posting lower) const {
