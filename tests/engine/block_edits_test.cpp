@@ -135,6 +135,56 @@ TEST(BlockEdits, MatchTheirDefinitionUpToTheMostEnds) {
     }
 }
 
+template <class Out, class In>
+void check_narrow_input(int ends, Random& random) {
+    const int i = between(random, 0, ends - 2);
+    const int j = between(random, i + 1, ends - 1);
+    // A join adds up to `ends` of them.
+    const std::uint64_t most = std::min<std::uint64_t>(std::numeric_limits<In>::max(),
+                                                       std::numeric_limits<Out>::max() / ends);
+    std::vector<In> narrow(pairings[ends]);
+    for (In& counter : narrow) counter = static_cast<In>(most - random.below(most));
+    const std::vector<std::uint64_t> wide(narrow.begin(), narrow.end());
+    const BlockEdits<Out, 1> own(1, 8 * sizeof(Out));
+    const BlockEdits<std::uint64_t, 1> plain(1, 64);
+    const auto expect_same = [&](const auto& edit) {
+        std::vector<Out> out(wide.size(), 1);
+        std::vector<std::uint64_t> expected(wide.size(), 1);
+        edit(own, out.data(), narrow.data());
+        edit(plain, expected.data(), wide.data());
+        EXPECT_TRUE(std::ranges::equal(out, expected)) << ends << " ends, " << i << " and " << j;
+    };
+    for (const Write write : {Write::assign, Write::add}) {
+        expect_same([&](auto& by, auto* out, auto* in) { by.keep(write, out, in, ends); });
+        expect_same([&](auto& by, auto* out, auto* in) { by.move(write, out, in, ends, i, j); });
+        expect_same([&](auto& by, auto* out, auto* in) { by.move(write, out, in, ends, j, i); });
+        expect_same([&](auto& by, auto* out, auto* in) { by.join(write, out, in, ends, i, j); });
+        expect_same([&](auto& by, auto* out, auto* in) { by.insert(write, out, in, ends, i, j); });
+    }
+    EXPECT_EQ(own.cycles_closed(narrow.data(), ends, i, j),
+              plain.cycles_closed(wide.data(), ends, i, j));
+}
+
+TEST(BlockEdits, GiveTheSameFromNarrowerWords) {
+    Random random(12);
+    for (int round = 0; round < rounds(30); ++round) {
+        const int ends = 2 * between(random, 2, 6);
+        check_narrow_input<std::uint16_t, std::uint16_t>(ends, random);
+        check_narrow_input<std::uint32_t, std::uint16_t>(ends, random);
+        check_narrow_input<std::uint64_t, std::uint16_t>(ends, random);
+        check_narrow_input<std::uint64_t, std::uint32_t>(ends, random);
+    }
+}
+
+TEST(Residue, AShiftIsAProductWithAPowerOfTwo) {
+    Random random(13);
+    for (unsigned bits = 0; bits < 200; ++bits) {
+        const std::uint64_t number = random.below(Residue::modulus);
+        EXPECT_EQ(big(Residue(number).shifted(bits).value()),
+                  BigCount((big(number) << bits) % big(Residue::modulus)));
+    }
+}
+
 TEST(BlockEdits, MirrorAndRenumberUpToTheMostEnds) {
     Random random(11);
     for (int ends = 2; ends <= (slow_build ? 14 : 18); ends += 2) {

@@ -52,6 +52,19 @@ TEST(Division, LongCountersSurviveBeingParked) {
                   plain);
 }
 
+// The counters of these lengths pass through every width of word, and each would wrap the last.
+TEST(Division, BlocksOfDifferentWidthsCountAsOneWidthDoes) {
+    for (int length = 6; length <= (slow_build ? 30 : 42); length += 6) {
+        const Problem problem = closed_tours(5, length);
+        const BigCount plain = count_by(problem, Method::sweep, 1);
+        for (const Method method : {Method::sweep, Method::halves})
+            EXPECT_EQ(
+                run_job({problem, {.method = method, .threads = 2}, finest}).answer.value().count,
+                plain)
+                << length;
+    }
+}
+
 TEST(Division, TheWayBackIsTheSameOnAnyThreads) {
     const Problem problem = by_start({Board(5, 7)});
     const auto terms_of = [&](int threads, const Tuning& tuning) {

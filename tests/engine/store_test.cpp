@@ -67,6 +67,26 @@ TEST(Store, BlocksSurviveWritersReadersAndGrantsAllAtOnce) {
     EXPECT_GT(store.scratch_use().peak, added - memory.budget());
 }
 
+TEST(Store, ScratchPagesReadBackFromEveryVolumeAndTheirPlacesAreUsedAgain) {
+    const Folder scratch;
+    ScratchFile file(scratch.path(), page);
+    const auto contents = [](int run) { return std::vector(page, static_cast<std::byte>(run)); };
+    for (int round = 0; round < 2; ++round) {
+        std::vector<std::uint64_t> places;
+        for (int run = 0; run < 40; ++run) {
+            const std::vector<std::byte> bytes = contents(run + round);
+            places.push_back(file.write(std::array{std::span(bytes)}));
+        }
+        for (int run = 0; run < 40; ++run) {
+            std::vector<std::byte> bytes(page);
+            file.read(places[run], bytes);
+            EXPECT_EQ(bytes, contents(run + round));
+            file.give_back(places[run], 1);
+        }
+        EXPECT_EQ(file.use().peak, 40 * page);
+    }
+}
+
 TEST(Store, ADamagedScratchFileIsAnError) {
     const Folder scratch;
     Runtime runtime({.threads = 4});
