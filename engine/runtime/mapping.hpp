@@ -40,6 +40,7 @@ public:
         // take the accesses of that place's last owner for this one's.
         void* const start = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
         if (start == MAP_FAILED) return false;
+        // If the move fails, that place may be another thread's by now, and is left alone.
         if (!bytes_.empty() && ::mremap(bytes_.data(), bytes_.size(), bytes,
                                         MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED)
             return false;
