@@ -91,13 +91,9 @@ private:
         for (const PackedBlock block : party.blocks)
             unpack_block(std::exchange(write, Write::add), out, block, limbs.format<Own>(limb),
                          divider);
-        if (!divider.divides(ends_))
-            return Residue(std::accumulate(out, out + pairings[ends_], Word{0}))
-                .shifted(limbs.shift(limb));
         std::atomic<Word> sum{0};
-        const std::size_t size = pairings[ends_ - 2];
-        divider.for_parts(ends_, [&](int part) {
-            sum += std::accumulate(out + part * size, out + (part + 1) * size, Word{0});
+        divider.for_runs(ends_, [&](std::size_t first, std::size_t count) {
+            sum += std::accumulate(out + first, out + first + count, Word{0});
         });
         return Residue(sum.load()).shifted(limbs.shift(limb));
     }

@@ -100,6 +100,14 @@ public:
     template <class In>
     void insert(Write write, Word* out, const In* in, int ends, int i, int j) const {
         if (write == Write::assign) clear(out, ends);
+        if (j < ends - 1 && divider_.divides(ends - 2)) {
+            return divider_.for_parts(ends, [&](int partner) {
+                if (partner == i || partner == j) return;
+                insert(Write::add, out + partner * words(ends - 2),
+                       in + without(without(partner, j), i) * words(ends - 4), ends - 2,
+                       without(i, partner), without(j, partner));
+            });
+        }
         for_paired(ends, i, j, 0, 0,
                    [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
                        if (ranks == nullptr) return keep(Write::add, out + all, in + rest, k);
@@ -160,12 +168,9 @@ public:
         for (int end = 1; end < ends; ++end) descents += target[end] < target[end - 1] ? 1 : 0;
         if (2 * descents > ends && ends <= most_reversed_ends) {
             const std::uint32_t* const ranks = reversal_table(ends).data();
-            const std::size_t count = pairings[divider_.divides(ends) ? ends - 2 : ends];
-            const auto reverse = [&](int part) {
-                gather(Write::assign, spare + part * count * limbs(), block, ranks + part * count,
-                       count);
-            };
-            divider_.divides(ends) ? divider_.for_parts(ends, reverse) : reverse(0);
+            divider_.for_runs(ends, [&](std::size_t rank, std::size_t count) {
+                gather(Write::assign, spare + rank * limbs(), block, ranks + rank, count);
+            });
             std::reverse(first, first + ends);
             std::swap(block, spare);
         }
@@ -278,11 +283,12 @@ private:
                 ends, [&](int digit) { empty[digit] = all_zero(in + digit * part, part); });
         }
         divider_.for_parts(ends, [&](int partner) {
-            for (int second = 0; partner < top - 1 && second < top - 1; ++second) {
-                if (second == partner || empty[after_move(second, top, low)]) continue;
-                const std::size_t high_side =
-                    partner * part + without(second, partner) * words(ends - 4);
-                if (from == top && all_zero(in + high_side, words(ends - 4))) continue;
+            if (partner == top - 1) return;
+            divider_.for_parts(ends - 2, [&](int next) {
+                const int second = next + (next >= partner ? 1 : 0);
+                if (empty[after_move(second, top, low)]) return;
+                const std::size_t high_side = partner * part + next * words(ends - 4);
+                if (from == top && all_zero(in + high_side, words(ends - 4))) return;
                 const int digit = after_move(second, top, low);
                 const int a = without(low, digit);
                 const int b = without(after_move(partner, top, low), digit);
@@ -290,7 +296,7 @@ private:
                            [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
                                transfer(rest, all, ranks, k);
                            });
-            }
+            });
         });
     }
 

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "runtime/runtime.hpp"
+#include "sweep/kernel/pairings.hpp"
 
 namespace ktour {
 
@@ -25,6 +26,15 @@ public:
     [[gnu::always_inline]] void for_parts(int ends, const Body& body) const {
         if (divides(ends)) return share_parts(ends, body);
         for (int part = 0; part < ends - 1; ++part) body(part);
+    }
+
+    /// Calls `body(first, count)` for runs of ranks that make up a block, and do not divide. Throws
+    /// Halted.
+    template <class Body>
+    void for_runs(int ends, const Body& body, std::size_t first = 0) const {
+        if (!divides(ends)) return body(first, pairings[ends]);
+        share_parts(ends,
+                    [&](int part) { for_runs(ends - 2, body, first + part * pairings[ends - 2]); });
     }
 
 private:

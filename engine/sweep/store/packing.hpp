@@ -21,21 +21,19 @@ template <class Word>
     const BlockHeader& header = block.header;
     const int ends = header.profile.ends();
     const std::size_t width = header.width();
-    const std::size_t count = pairings[divider.divides(ends) ? ends - 2 : ends];
-    const auto unpack_part = [&](int part) {
-        Word* next = out + part * count * format.limbs;
+    divider.for_runs(ends, [&](std::size_t first, std::size_t count) {
+        Word* next = out + first * format.limbs;
         if (header.sparse_bytes > 0 || width == 0) {
             if (write == Write::assign) std::memset(next, 0, count * format.bytes());
             return;
         }
-        read_counters(block, part * count * width, count * width, [&](auto run) {
+        read_counters(block, first * width, count * width, [&](auto run) {
             const std::size_t whole = run.size() / width;
             unpack_dense(write, std::exchange(next, next + whole * format.limbs), run.data(), whole,
                          width, format);
             return whole * width;
         });
-    };
-    divider.divides(ends) ? divider.for_parts(ends, unpack_part) : unpack_part(0);
+    });
     std::size_t rank = 0;
     read_counters(block, 0, header.sparse_bytes,
                   [&](auto run) { return add_sparse(out, header, run, rank, format); });
