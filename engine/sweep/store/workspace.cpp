@@ -68,9 +68,19 @@ private:
 
     [[nodiscard]] bool is_over() const { return waiting_.empty() || stopped_; }
 
+    // An item gets help only from idle workers. Without any, a large one that began first would
+    // still end last, so each keeps as large a part of the workers as it has of the buffers.
+    [[nodiscard]] bool has_a_worker_to_spare() const {
+        const auto threads = static_cast<Bytes>(workspace_.runtime_.arena.threads());
+        Bytes kept = 0;
+        for (const auto& [start, end] : workspace_.lent_)
+            kept += std::max<Bytes>(1, threads * (end - start) / std::max<Bytes>(1, most_));
+        return kept < threads;
+    }
+
     // Taking the largest first also balances the threads.
     [[nodiscard]] Items::iterator next_item() {
-        if (is_over() || free_seats_.empty()) return waiting_.end();
+        if (is_over() || free_seats_.empty() || !has_a_worker_to_spare()) return waiting_.end();
         const auto above = waiting_.upper_bound(workspace_.largest_gap(most_));
         return above == waiting_.begin() ? waiting_.end() : std::prev(above);
     }
