@@ -25,6 +25,8 @@ public:
         if (!bytes_.empty()) ::munmap(bytes_.data(), bytes_.size());
     }
 
+    void swap(Mapping& other) noexcept { std::swap(bytes_, other.bytes_); }
+
     /// May move it. Pages already touched are kept, since fresh ones are slow to come by.
     void grow(std::size_t bytes) {
         if (try_to_grow(bytes)) return;

@@ -5,6 +5,7 @@
 // on what the caches hold at that moment.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <shared_mutex>
 #include <string_view>
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] Bytes budget() const { return budget_; }
     /// What a grant could still get.
     [[nodiscard]] Bytes room() const { return budget_ - granted_; }
+    /// Neither granted nor lent.
+    [[nodiscard]] Bytes unused() const { return budget_ - std::min<Bytes>(budget_, used_); }
 
     /// Caches are asked to give back in the order in which they joined.
     void join(Cache& cache);

@@ -126,6 +126,17 @@ TEST(Store, RetractedBlocksAreNoPartOfWhatIsSaved) {
     EXPECT_EQ(layer.bytes(), found);
 }
 
+TEST(Store, BuffersThatAreNoLongerWantedGoOnlyWhenMemoryIsShort) {
+    for (const Bytes budget : {Bytes{5} << 20, Bytes{50} << 20}) {
+        Runtime runtime({.threads = 1, .memory = budget});
+        const Bytes unused = runtime.memory.unused();
+        Workspace workspace(runtime);
+        for (const Bytes need : {Bytes{3} << 20, page})
+            EXPECT_TRUE(workspace.work_through(std::array{need}, 1, [](auto...) { return true; }));
+        EXPECT_EQ(unused - runtime.memory.unused(), budget < 10 << 20 ? page : 3 << 20);
+    }
+}
+
 TEST(Store, BuffersInUseKeepToTheirShareUnlessOneIsAlone) {
     Random random(21);
     for (int round = 0; round < rounds(30); ++round) {

@@ -30,6 +30,7 @@ public:
     }
 
     [[nodiscard]] Bytes largest() const { return waiting_.empty() ? 0 : waiting_.rbegin()->first; }
+    [[nodiscard]] Bytes most() const { return std::max(most_, largest()); }
     [[nodiscard]] bool is_done() const { return waiting_.empty() && !stopped_; }
 
     void serve(Arena::Context& task) {
@@ -152,6 +153,7 @@ bool Workspace::work_through(std::span<const Bytes> needs, std::size_t seats, co
             size_text(static_cast<double>(queue.largest() - room))));
     }
     if (queue.is_done()) return true;
+    shed_beyond(queue.most());
     std::unique_lock lock(mutex_);
     queues_.push_back(&queue);
     lock.unlock();
@@ -165,6 +167,19 @@ bool Workspace::work_through(std::span<const Bytes> needs, std::size_t seats, co
     std::erase(queues_, &queue);
     if (error) std::rethrow_exception(error);
     return queue.is_done();
+}
+
+// The store never asks for it, and would spill instead. What is wanted must then be touched afresh.
+void Workspace::shed_beyond(Bytes wanted) {
+    Mapping old;
+    std::unique_lock lock(mutex_);
+    if (!queues_.empty() || borrowed_ <= wanted + std::max(wanted, runtime_.memory.unused()))
+        return;
+    old.swap(mapping_);
+    const Bytes borrowed = std::exchange(borrowed_, 0);
+    lock.unlock();
+    old.discard_all(runtime_.arena);
+    runtime_.memory.repay(borrowed);
 }
 
 Bytes Workspace::largest_gap(Bytes most) const {

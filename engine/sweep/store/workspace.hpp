@@ -50,6 +50,9 @@ public:
 private:
     class Queue;
 
+    /// Gives up the mapping if it is idle, far larger than is wanted, and memory is short.
+    void shed_beyond(Bytes wanted);
+
     // These need the lock.
     /// The largest buffer that could be lent now, if all are to lie within `most` bytes.
     [[nodiscard]] Bytes largest_gap(Bytes most) const;
