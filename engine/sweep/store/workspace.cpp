@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <tuple>
 
 namespace ktour {
 namespace {
@@ -176,6 +177,8 @@ void Workspace::shed_beyond(Bytes wanted) {
     if (!queues_.empty() || borrowed_ <= wanted + std::max(wanted, runtime_.memory.unused()))
         return;
     old.swap(mapping_);
+    // The new one is as long, since it cannot grow again while small items keep parts of it lent.
+    std::ignore = mapping_.try_to_grow(old.bytes().size());
     const Bytes borrowed = std::exchange(borrowed_, 0);
     lock.unlock();
     old.discard_all(runtime_.arena);
