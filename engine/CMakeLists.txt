@@ -27,9 +27,9 @@ add_library(ktour STATIC ${build_info}
   read/tour_tokens.cpp read/unvisited_rows.cpp read/verifier.cpp read/words.cpp
   write/board_writer.cpp write/drawing.cpp write/heat_map.cpp write/move_map.cpp write/svg_parts.cpp
   write/tour_frame.cpp write/tour_writer.cpp
-  search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp search/rerouting.cpp
-  search/root_cases.cpp search/sampling.cpp search/search.cpp search/splice.cpp search/task_list.cpp
-  search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
+  search/branch.cpp search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp
+  search/rerouting.cpp search/root_cases.cpp search/sampling.cpp search/search.cpp search/splice.cpp
+  search/task_list.cpp search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
   sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp

@@ -64,12 +64,11 @@ public:
             endings_ = &setting_.endings->table;
         }
         if (saved != nullptr) check_division(*saved, list_.order_fingerprint);
-        search_.emplace(
-            SearchContext{instance_, tree_.kind, *tree_.tree, list_, runtime_.tuning, endings_,
-                          queue_ ? &*queue_ : nullptr, runtime_.halt, stopping_of(setting_)},
-            runtime_.arena,
-            saved != nullptr ? search_state_from(saved->state, *tree_.tree, list_)
-                             : first_state(list_));
+        search_.emplace(SearchContext{instance_, tree_.kind, *tree_.tree, list_, runtime_.tuning,
+                                      endings_, queue_ ? &*queue_ : nullptr, runtime_.halt},
+                        runtime_.arena,
+                        saved != nullptr ? search_state_from(saved->state, *tree_.tree, list_)
+                                         : first_state(list_));
         if (tree_.kind == TreeKind::naive && saved == nullptr && shard.count == 1)
             start_ = Start{0, 0, 0, search_->state().tries};
         return {};

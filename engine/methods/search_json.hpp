@@ -9,7 +9,7 @@ namespace ktour {
 
 [[nodiscard]] Json to_json(const SearchState& state, const Tree& tree);
 
-/// Reads every format. Throws Error for tasks or moves that this search does not have.
+/// Throws Error for tasks or moves that this search does not have.
 [[nodiscard]] SearchState search_state_from(const Json& json, const Tree& tree,
                                             const TaskList& list);
 

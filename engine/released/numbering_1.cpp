@@ -26,8 +26,8 @@ void require(bool fits) {
 
 /// All that comes before `path` below a task is done. What is left is the node there, and the later
 /// choices at every level above it.
-void add_branches(SearchState& state, Cursor& cursor, const TaskList& list, const PrefixTask& task,
-                  const Json& path) {
+void add_branch(SearchState& state, Cursor& cursor, const TaskList& list, const PrefixTask& task,
+                const Json& path) {
     Branch next{task.root, {list.path(task).begin(), list.path(task).end()}, 1};
     cursor.enter(task.root);
     for (const int choice : next.path) cursor.descend(choice);
@@ -36,8 +36,8 @@ void add_branches(SearchState& state, Cursor& cursor, const TaskList& list, cons
         require(taken < cursor.choices());
         next.share /= cursor.choices();
         for (int later = taken + 1; later < cursor.choices(); ++later) {
-            state.branches.push_back(next);
-            state.branches.back().path.push_back(static_cast<std::uint8_t>(later));
+            next.offshoots.push_back({static_cast<std::uint32_t>(next.path.size()),
+                                      static_cast<std::uint8_t>(later), next.share});
         }
         next.path.push_back(static_cast<std::uint8_t>(taken));
         require(cursor.descend(taken));
@@ -89,7 +89,7 @@ SearchState search_state_of_format_1(const Json& json, const Tree& tree, const T
         const std::size_t task = number_from(entry.at("stem"));
         require(task < waiting.size() && waiting[task]);
         waiting[task] = false;
-        add_branches(state, *cursor, list, list.tasks[task], entry.at("path"));
+        add_branch(state, *cursor, list, list.tasks[task], entry.at("path"));
     }
     for (std::size_t task = 0; task < waiting.size(); ++task) {
         if (!waiting[task]) continue;

@@ -40,7 +40,7 @@ Search::Search(SearchContext context, Arena& arena, SearchState state)
       state_(std::move(state)),
       earlier_{static_cast<double>(context_.list.tasks.size()), state_.tours, state_.tries} {
     for (const TaskRange range : state_.waiting) earlier_.done -= static_cast<double>(range.size());
-    for (const Branch& branch : state_.branches) earlier_.done -= branch.share;
+    for (const Branch& branch : state_.branches) earlier_.done -= branch.whole_share();
     for (int worker = 0; worker < arena.threads(); ++worker) {
         context_.workers.push_back(std::make_unique<Worker>(context_, worker));
     }

@@ -16,14 +16,6 @@ struct TaskRange {
     [[nodiscard]] std::size_t size() const { return last - first; }
 };
 
-/// An untried part of a task, stolen or handed back. The try that leads to it is already counted.
-struct Branch {
-    std::uint32_t root = 0;
-    ChoicePath path;
-    /// Roughly how much of one task it is.
-    double share = 0;
-};
-
 struct SearchState {
     /// The tasks that have not begun, in ascending order.
     std::vector<TaskRange> waiting{};

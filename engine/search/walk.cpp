@@ -4,24 +4,24 @@
 
 namespace ktour {
 
-std::vector<Walk::Part> Walk::give_away(std::size_t most) {
-    const auto descend = [&](Part& part, int level, int child) {
-        if (const int choice = choice_of(level, child); choice != no_choice)
-            part.path.push_back(static_cast<std::uint8_t>(choice));
-    };
-    std::vector<Part> parts;
-    Part here{{}, 1};
+std::optional<Branch> Walk::take_untried(std::size_t most, const Branch& start) {
+    Branch given{start.root, start.path};
+    double share = start.share;
     for (int level = 0; level <= depth_ && forks_[level].children > 0; ++level) {
         Fork& fork = forks_[level];
-        here.share /= fork.children;
-        while (fork.next < fork.end && parts.size() < most) {
-            descend(parts.emplace_back(here), level, --fork.end);
+        share /= fork.children;
+        while (fork.next < fork.end && given.offshoots.size() < most) {
+            given.offshoots.push_back({static_cast<std::uint32_t>(given.path.size()),
+                                       static_cast<std::uint8_t>(choice_of(level, --fork.end)),
+                                       share});
             partial_levels_ = std::max(partial_levels_, level + 1);
         }
-        if (parts.size() == most || fork.next <= 0) break;
-        descend(here, level, fork.next - 1);
+        if (given.offshoots.size() == most || fork.next <= 0) break;
+        if (const int choice = choice_of(level, fork.next - 1); choice != no_choice)
+            given.path.push_back(static_cast<std::uint8_t>(choice));
     }
-    return parts;
+    if (!given.move_on()) return {};
+    return given;
 }
 
 double Walk::share_left() const {

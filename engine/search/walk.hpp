@@ -6,14 +6,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "runtime/big_count.hpp"
+#include "search/branch.hpp"
 
 namespace ktour {
-
-/// The choices that lead down from a node, each by its place among that node's choices.
-using ChoicePath = std::vector<std::uint8_t>;
 
 /// One turn of a walk adds less than 2^64, so 128 bits outlast any run.
 struct Tally {
@@ -29,13 +28,6 @@ struct Tally {
 
 class Walk {
 public:
-    /// An untried choice, from the node on which the walk began. Its try is already counted.
-    struct Part {
-        ChoicePath path;
-        /// How much of the walk it stands for, if all children of a node were of one size.
-        double share = 0;
-    };
-
     explicit Walk(std::size_t deepest) : forks_(deepest + 1) {}
     virtual ~Walk() = default;
 
@@ -46,9 +38,10 @@ public:
     [[nodiscard]] bool is_finished() const { return depth_ < 0; }
 
     /// Gives up at most so many untried choices: the shallowest first, and of one node the last.
-    [[nodiscard]] std::vector<Part> give_away(std::size_t most);
+    /// `start` is the node on which the walk began, and it must have advanced since.
+    [[nodiscard]] std::optional<Branch> take_untried(std::size_t most, const Branch& start);
 
-    /// The sum of the shares of all untried choices.
+    /// How much of the walk its untried choices are.
     [[nodiscard]] double share_left() const;
 
 protected:

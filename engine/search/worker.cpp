@@ -32,20 +32,28 @@ Worker::Worker(SearchContext& search, int index)
       }) {}
 
 void Worker::run(TaskRange tasks, Arena::Context& context) {
+    Branch branch{.share = 1};
     while (tasks.size() > 0) {
         if (search_.pause->requested()) return hand_back(tasks);
         const PrefixTask& task = search_.list.tasks[tasks.first++];
         context.count_task();
         go_to(task.root, search_.list.path(task));
-        explore(1, tasks, context);
+        branch.root = task.root;
+        branch.path = path_;
+        explore(branch, tasks, context);
     }
 }
 
-void Worker::run(const Branch& branch, Arena::Context& context) {
-    if (search_.pause->requested()) return returned_branches_.push_back(branch);
+void Worker::run(Branch branch, Arena::Context& context) {
     TaskRange none;
-    if (go_to(branch.root, branch.path)) return explore(branch.share, none, context);
-    done_ += branch.share;
+    do {
+        if (search_.pause->requested()) return returned_branches_.push_back(std::move(branch));
+        if (go_to(branch.root, branch.path)) {
+            explore(branch, none, context);
+        } else {
+            done_ += branch.share;
+        }
+    } while (branch.move_on());
 }
 
 // Neighbouring tasks differ in their last choices only, so the cursor climbs no further than that.
@@ -64,7 +72,7 @@ bool Worker::go_to(std::uint32_t root, std::span<const std::uint8_t> path) {
     return true;
 }
 
-void Worker::explore(double share, TaskRange& later, Arena::Context& context) {
+void Worker::explore(Branch& branch, TaskRange& later, Arena::Context& context) {
     double given = 0;
     if (cursor_->choices() == 0) {
         const std::optional<unsigned> weight = emitter_.weight(search_.tree.roots()[*root_]);
@@ -81,46 +89,38 @@ void Worker::explore(double share, TaskRange& later, Arena::Context& context) {
             const Tally found = walk.advance(search_.tuning.nodes_per_poll);
             tally_ += {found.tours * weight.value_or(0), found.tries};
             if (walk.is_finished()) break;
-            if (search_.stopping == Stopping::at_once && search_.halt.requested()) {
-                // The whole node goes back, so that the search does not pass for finished.
-                returned_branches_.push_back({*root_, path_, share});
-                return hand_back(later);
-            }
-            given += poll(walk, share, later, context);
-            show(share * (1 - walk.share_left()) - given);
+            given += poll(walk, branch, later, context);
+            show(branch.share * (1 - walk.share_left()) - given);
         }
     }
-    done_ += share - given;
+    done_ += branch.share - given;
     show(0);
 }
 
-double Worker::poll(Walk& walk, double share, TaskRange& later, Arena::Context& context) {
+double Worker::poll(Walk& walk, Branch& branch, TaskRange& later, Arena::Context& context) {
     if (search_.tuning.halt_at_first_poll) search_.halt.request();
-    const bool pausing = search_.pause->requested() || context.has_failed();
     double given = 0;
-    if (pausing) {
-        // Deepest first, as this walk would have gone on. Then no pause makes the list much longer.
-        std::vector<Walk::Part> parts = walk.give_away(SIZE_MAX);
-        for (; !parts.empty(); parts.pop_back())
-            given +=
-                returned_branches_.emplace_back(branch_of(std::move(parts.back()), share)).share;
+    if (search_.pause->requested() || context.has_failed()) {
         hand_back(later);
+        std::optional<Branch> rest = walk.take_untried(SIZE_MAX, branch);
+        if (!rest) return 0;
+        given = rest->whole_share();
+        // One branch for all that this worker holds, so that pauses do not multiply them.
+        const std::vector<Offshoot> above = std::exchange(branch.offshoots, {});
+        rest->offshoots.insert(rest->offshoots.begin(), above.begin(), above.end());
+        returned_branches_.push_back(*std::move(rest));
         return given;
     }
     while (later.size() > 0 && context.should_share()) give_away(later, context);
+    while (!branch.offshoots.empty() && context.should_share())
+        context.give_away(task_for(search_, branch.split_off()));
     while (context.should_share()) {
-        std::vector<Walk::Part> parts = walk.give_away(1);
-        if (parts.empty()) break;
-        Branch branch = branch_of(std::move(parts.front()), share);
-        given += branch.share;
-        context.give_away(task_for(search_, std::move(branch)));
+        std::optional<Branch> part = walk.take_untried(1, branch);
+        if (!part) break;
+        given += part->share;
+        context.give_away(task_for(search_, *std::move(part)));
     }
     return given;
-}
-
-Branch Worker::branch_of(Walk::Part part, double share) const {
-    part.path.insert(part.path.begin(), path_.begin(), path_.end());
-    return {*root_, std::move(part.path), share * part.share};
 }
 
 void Worker::hand_back(TaskRange& tasks) {

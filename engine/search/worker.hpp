@@ -27,8 +27,6 @@ struct SearchContext {
     /// Where the tours go; null if only their number is wanted.
     TourQueue* tours;
     Halt& halt;
-    /// A walk's untried branches are listed only if they may be saved.
-    Stopping stopping;
     /// While this is requested, workers hand back their work. It includes `halt`.
     Halt* pause = nullptr;
     std::vector<std::unique_ptr<Worker>> workers{};
@@ -49,7 +47,7 @@ public:
 
     // Each returns when its work is done, given away or handed back.
     void run(TaskRange tasks, Arena::Context& context);
-    void run(const Branch& branch, Arena::Context& context);
+    void run(Branch branch, Arena::Context& context);
 
     /// Moves its tally, and what it has handed back, into `state`. Only while it is at rest.
     void empty_into(SearchState& state);
@@ -59,11 +57,11 @@ public:
 private:
     /// False if the node is a dead end.
     bool go_to(std::uint32_t root, std::span<const std::uint8_t> path);
-    /// Enumerates below the cursor's node. `later` are tasks that this worker holds for afterwards.
-    void explore(double share, TaskRange& later, Arena::Context& context);
+    /// Enumerates below the cursor's node, which is that of `branch`. Its offshoots and `later` are
+    /// what this worker holds for afterwards.
+    void explore(Branch& branch, TaskRange& later, Arena::Context& context);
     /// Shares work with idle workers, or hands it all back. Returns the share that left the walk.
-    double poll(Walk& walk, double share, TaskRange& later, Arena::Context& context);
-    [[nodiscard]] Branch branch_of(Walk::Part part, double share) const;
+    double poll(Walk& walk, Branch& branch, TaskRange& later, Arena::Context& context);
     void hand_back(TaskRange& tasks);
     void give_away(TaskRange& tasks, Arena::Context& context);
     void show(double done_in_walk);

@@ -77,6 +77,7 @@ TEST(Checkpoint, StoredFilesOfFormatTwoResume) {
 
 TEST(Checkpoint, StoredFilesOfFormatThreeResume) {
     expect_stored_files_to_finish(3, {{"search.checkpoint", "36122108"},
+                                      {"search-offshoots.checkpoint", "36122108"},
                                       {"sweep.checkpoint", "55488142"},
                                       {"halves-base.checkpoint", "55488142"},
                                       {"halves-slice.checkpoint", "55488142"},

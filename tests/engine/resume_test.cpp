@@ -73,6 +73,21 @@ TEST(Resume, EveryMethodKeepsItsProgress) {
     }
 }
 
+TEST(Resume, ADeepSearchSavesNoMoreThanItsStackHoweverOftenItStops) {
+    const Folder folder;
+    const Job job{{Board(20, 20)},
+                  {.method = Method::search, .threads = 1, .checkpoint = folder / "saved"},
+                  {.halt_at_first_poll = true}};
+    BigCount tries;
+    for (int run = 0; run < 4; ++run) {
+        const Report report = run_job(job);
+        EXPECT_GT(report.tries, tries);
+        tries = report.tries;
+        constexpr std::size_t per_square = 200;
+        EXPECT_LT(read_file(job.options.checkpoint).size(), per_square * 20 * 20);
+    }
+}
+
 TEST(Resume, AShardKeepsItsOwnShare) {
     Random random(51);
     for (int round = 0; round < rounds(4); ++round) {
