@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string name_of_base(const fs::path& path) { return "the base '" + path.string() + "'"; }
-fs::path turn_of(const fs::path& path) { return path.string() + ".ktour-new"; }
+fs::path lock_of(const fs::path& path) { return path.string() + ".ktour-new"; }
 
 fs::path base_file(const fs::path& start, std::uint64_t identity) {
     return start.string() + hex(identity) + ".base";
@@ -96,8 +96,8 @@ Refusal BaseMaker::prepare() {
 }
 
 void BaseMaker::advance(const Halt& pause, double fraction_at_end) {
-    if (makes_whole_ && !wait_for_turn(pause)) return;
-    if (find_file()) return end_turn();
+    if (makes_whole_ && !wait_for_lock(pause)) return;
+    if (find_file()) return unlock();
     if (const Refusal refusal = prepare()) throw OutOfReach(*refusal);
     if (!pass_) {
         Storage& storage = context_.storage;
@@ -114,7 +114,7 @@ void BaseMaker::advance(const Halt& pause, double fraction_at_end) {
     pass_.reset();
     route_.reset();
     write();
-    end_turn();
+    unlock();
 }
 
 void BaseMaker::write() {
@@ -168,11 +168,11 @@ void BaseMaker::save_into(SavedUnit& unit) const {
     unit.state[role_] = hex(makes_whole_ ? whole_identity_ : part_identity_);
 }
 
-bool BaseMaker::wait_for_turn(const Halt& pause) {
-    while (!turn_ && !is_there(shared_file_)) {
-        File turn(turn_of(shared_file_), O_RDWR | O_CREAT | O_NOFOLLOW, name_of_base(shared_file_));
-        if (turn.try_lock() && turn.is_at(turn_of(shared_file_))) {
-            turn_ = std::move(turn);
+bool BaseMaker::wait_for_lock(const Halt& pause) {
+    while (!lock_ && !is_there(shared_file_)) {
+        File lock(lock_of(shared_file_), O_RDWR | O_CREAT | O_NOFOLLOW, name_of_base(shared_file_));
+        if (lock.try_lock() && lock.is_at(lock_of(shared_file_))) {
+            lock_ = std::move(lock);
         } else if (pause.requested()) {
             return false;
         } else {
@@ -182,10 +182,10 @@ bool BaseMaker::wait_for_turn(const Halt& pause) {
     return true;
 }
 
-void BaseMaker::end_turn() {
+void BaseMaker::unlock() {
     std::error_code ignored;
-    if (turn_) fs::remove(turn_of(shared_file_), ignored);
-    turn_.reset();
+    if (lock_) fs::remove(lock_of(shared_file_), ignored);
+    lock_.reset();
 }
 
 }  // namespace ktour

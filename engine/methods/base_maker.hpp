@@ -54,8 +54,8 @@ private:
     [[nodiscard]] Source read(const std::filesystem::path& path, std::uint64_t identity) const;
     void write();
     /// False if `pause` is requested while another run is making the shared file.
-    bool wait_for_turn(const Halt& pause);
-    void end_turn();
+    bool wait_for_lock(const Halt& pause);
+    void unlock();
 
     const HalvesContext& context_;
     const Half& half_;
@@ -69,7 +69,7 @@ private:
     std::filesystem::path own_file_;
     bool makes_whole_;
     /// An empty file whose lock tells other runs to wait. Without locks, each makes the base.
-    std::optional<File> turn_;
+    std::optional<File> lock_;
 
     std::vector<Source> sources_;
     std::shared_ptr<const Route> route_;

@@ -1,5 +1,4 @@
-// What every method offers. A new method is a TermCount, its forecast in costs.hpp, and a line in
-// methods.cpp.
+// What every method offers. docs/architecture.md says where a new one goes.
 #pragma once
 
 #include <memory>

@@ -20,7 +20,8 @@ class EndingTable;
 using TourSink = std::function<void(std::span<const SquareId>)>;
 
 /// What a choice does, in terms that do not depend on the order of choices: a square and the one or
-/// two that it moves to; with clues, a step and its square; for the naive method, the next square.
+/// two that it moves to; under the general rules, two vertices and their edge; with clues, a step
+/// and its square; for the naive method, the next square.
 using ChoiceMoves = std::vector<SquareId>;
 
 /// A worker's private position in a tree. At every node all forced moves have been made.
