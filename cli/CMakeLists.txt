@@ -8,7 +8,7 @@ target_include_directories(ktour_option_table PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 
 add_executable(ktour_cli
   main.cpp arguments.cpp board_files.cpp file_uses.cpp input.cpp problem_arguments.cpp log.cpp
-  output.cpp process.cpp reporter.cpp signals.cpp summary.cpp values.cpp
+  output.cpp process.cpp progress_line.cpp reporter.cpp signals.cpp summary.cpp values.cpp
   count.cpp estimate.cpp list.cpp merge.cpp recurrence.cpp selftest.cpp table.cpp table_printer.cpp
   verify.cpp)
 ktour_compiler_settings(ktour_cli)

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
@@ -102,15 +103,18 @@ void Log::progress_line(std::string_view message) {
     loggers_->file.info("{}", message);
 }
 
-void Log::progress_bar(double fraction, std::string_view message) {
+void Log::progress_bar(double fraction, std::span<const std::string> captions) {
     if (!loggers_->has_bar) return;
-    // A line that wrapped could not be redrawn, so the bar gets what the figures leave.
+    // A line that wrapped could not be redrawn.
     const std::size_t width = terminal_width() - 1;
-    const std::size_t cells =
-        std::clamp<std::size_t>(width - std::min(width, message.size() + 3), 5, 30);
+    constexpr std::size_t frame = 3;
+    const std::size_t cells = std::clamp<std::size_t>(width / 7, 5, 30);
+    const std::string& caption = *std::find_if(
+        captions.begin(), captions.end() - 1,
+        [&](const std::string& words) { return cells + frame + words.size() <= width; });
     const auto full = static_cast<std::size_t>(fraction * static_cast<double>(cells));
     std::string line = "[" + std::string(full, '#') + std::string(cells - full, '.') + "] ";
-    line += message;
+    line += caption;
     loggers_->bar.info("{}", line.substr(0, width));
     loggers_->bar_is_drawn = true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,8 +26,9 @@ public:
 
     /// A progress line, for every destination that has no bar.
     void progress_line(std::string_view message);
-    /// Redraws the bar, if standard error is a terminal.
-    void progress_bar(double fraction, std::string_view message);
+    /// Redraws the bar, if standard error is a terminal. Beside it goes the first caption that
+    /// fits.
+    void progress_bar(double fraction, std::span<const std::string> captions);
     /// Takes the bar off the screen, until it is next drawn.
     void clear_bar();
     /// For when results stream to the same terminal.

@@ -74,9 +74,10 @@ public:
 
     void board_done(const TableEntry& /*entry*/, Seconds /*took*/) override {}
     void progress(const Status& status) override {
-        show_progress(0, [&](bool /*brief*/) {
+        const auto line = [&] {
             return fmt::format("{} so far, and no recurrence yet", counted(status.done, "term"));
-        });
+        };
+        show_progress(0, line, [&] { return std::vector{line(), counted(status.done, "term")}; });
     }
 };
 

@@ -3,45 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "ktour/tables.hpp"
 #include "ktour/text.hpp"
+#include "progress_line.hpp"
 #include "values.hpp"
 
 namespace ktour::cli {
-namespace {
-
-enum class Length { full, brief };
-
-std::string figures(const Status& status, Length length) {
-    const Progress& progress = status.progress;
-    const bool brief = length == Length::brief;
-    // Rounded down, so that 100% means done.
-    const double percent = std::floor(1000 * progress.fraction) / 10;
-    const std::string_view gap = brief ? "  " : " | ";
-    const std::string elapsed = time_text(progress.elapsed.count()) + (brief ? "" : " elapsed");
-    if (status.phase == Status::Phase::planning) {
-        const std::string planned =
-            status.planned > 0 ? fmt::format(" ({:.0f}% planned)", 100 * status.planned) : "";
-        return fmt::format("{1:.1f}%{0}planning{2}{0}{3}", gap, percent, planned, elapsed);
-    }
-    std::string work = fmt::format("{}/{} {}", status.done, status.total,
-                                   status.phase == Status::Phase::slicing      ? "slices"
-                                   : status.phase == Status::Phase::tabulating ? "boards"
-                                                                               : "squares");
-    if (status.phase == Status::Phase::searching) {
-        work = fmt::format("{1}/{2} tasks{0}{3} tours{0}{4}{5}/s", gap, status.done, status.total,
-                           brief ? short_number(status.tours.get_d()) : grouped(status.tours),
-                           short_number(status.tries_per_second), brief ? "" : " tries");
-    }
-    return fmt::format("{1:.1f}%{0}{2}{0}{3}{0}ETA {4}", gap, percent, work, elapsed,
-                       progress.remaining ? time_text(progress.remaining->count()) : "unknown");
-}
-
-}  // namespace
-
-std::string status_line(const Status& status) { return figures(status, Length::full); }
 
 Reporter::Reporter(Log& log, const Arguments& arguments, const Problem& problem,
                    std::string_view verb, Preamble preamble)
@@ -76,7 +44,7 @@ void Reporter::open() {
 void Reporter::close(const Report& report) {
     open();
     if (worked_ && report.outcome == Outcome::complete && preamble_ == Preamble::full) {
-        log_.progress_line(status_line(report.status));
+        log_.progress_line(progress_line(report.status, Use::left_out));
     }
     log_.clear_bar();
 }
@@ -128,20 +96,21 @@ void Reporter::progress(const Status& status) {
     worked_ = worked_ || (status.phase != Status::Phase::planning &&
                           status.phase != Status::Phase::tabulating);
     show_progress(
-        status.phase == Status::Phase::planning ? status.planned : status.progress.fraction,
-        [&](bool brief) { return figures(status, brief ? Length::brief : Length::full); });
+        status.progress.fraction, [&] { return progress_line(status, Use::shown); },
+        [&] { return bar_captions(status); });
 }
 
-void Reporter::show_progress(double fraction, const std::function<std::string(bool brief)>& words) {
+void Reporter::show_progress(double fraction, const std::function<std::string()>& line,
+                             const std::function<std::vector<std::string>()>& captions) {
     open();
     const Seconds now = clock_.elapsed();
     if (now - last_bar_ >= interval_.value_or(Seconds(0.1))) {
-        log_.progress_bar(fraction, words(true));
+        log_.progress_bar(fraction, captions());
         last_bar_ = now;
     }
     // Lines come often at first, and once a minute in a run of hours.
     if (now - last_line_ >= interval_.value_or(std::clamp(now / 5, Seconds(0.5), Seconds(60)))) {
-        log_.progress_line(words(false));
+        log_.progress_line(line());
         last_line_ = now;
     }
 }

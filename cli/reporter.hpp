@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "ktour/events.hpp"
 #include "ktour/system.hpp"
@@ -47,7 +48,8 @@ public:
 
 protected:
     /// Redraws the bar or logs a line, if either is due.
-    void show_progress(double fraction, const std::function<std::string(bool brief)>& words);
+    void show_progress(double fraction, const std::function<std::string()>& line,
+                       const std::function<std::vector<std::string>()>& captions);
 
 private:
     void say(const std::string& message);
@@ -66,8 +68,5 @@ private:
     Seconds last_line_{0};
     Seconds last_bar_{0};
 };
-
-/// Such as "42.1% | 310/736 tasks | ...".
-[[nodiscard]] std::string status_line(const Status& status);
 
 }  // namespace ktour::cli

@@ -7,6 +7,7 @@
 #include "ktour/boards.hpp"
 #include "ktour/system.hpp"
 #include "ktour/text.hpp"
+#include "progress_line.hpp"
 #include "reporter.hpp"
 
 namespace ktour::cli {
@@ -122,7 +123,7 @@ void log_answer(Log& log, const Problem& problem, const Answer& answer) {
 void log_stop(Log& log, Outcome outcome, const Status& status) {
     log.warn(fmt::format("stopped {} before the end, at {}",
                          outcome == Outcome::out_of_time ? "by the time limit" : "by a signal",
-                         status_line(status)));
+                         progress_line(status, Use::left_out)));
 }
 
 void log_how_to_resume(Log& log, const Options& options, bool last_save_worked) {

@@ -102,7 +102,6 @@ void Run::work_on(Unit& unit, const std::string& name) {
     };
     and_then(work, [&] {
         records_.erase(name);
-        runtime_.planned = 0;
         supervisor_.call([&] { and_then([&] { show(); }, [&] { unit_ = nullptr; }); });
     });
 }
@@ -186,9 +185,7 @@ Seconds Run::tick() {
 
 void Run::show() {
     since_shown_ = {};
-    Status status = unit_ != nullptr
-                        ? unit_->status()
-                        : Status{.phase = Status::Phase::planning, .planned = runtime_.planned};
+    Status status = unit_ != nullptr ? unit_->status() : Status{.phase = Status::Phase::planning};
     status.progress.elapsed = elapsed();
     for (const auto* const frame : std::views::reverse(frames_)) (*frame)(status);
     if (status.phase == Status::Phase::planning && shown_.progress.fraction >= 1) {
@@ -201,6 +198,7 @@ void Run::show() {
         const bool is_alone = unit_ != nullptr && status.phase != Status::Phase::tabulating;
         meter_.complete(status, elapsed(), is_alone ? unit_->pace() : Pace::steady);
     }
+    status.on_disk = runtime_.memory.on_disk;
     shown_ = std::move(status);
     if (options_.observer != nullptr) options_.observer->progress(shown_);
     if (options_.on_progress) options_.on_progress(shown_.progress);

@@ -49,6 +49,8 @@ public:
     void save_into(SavedUnit& unit) const;
     /// The file that goes with the checkpoint; empty if there is no checkpoint.
     [[nodiscard]] const std::filesystem::path& own_file() const { return own_file_; }
+    /// How many squares it has finished once it is made.
+    [[nodiscard]] int squares() const { return half_.base; }
 
 private:
     [[nodiscard]] Source read(const std::filesystem::path& path, std::uint64_t identity) const;

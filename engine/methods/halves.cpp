@@ -105,8 +105,16 @@ public:
     }
 
     [[nodiscard]] Status status() const override {
+        const Progress progress{.fraction = fraction()};
+        if (const auto made = static_cast<std::size_t>(bases_made_.load());
+            made < bases_.size() && slices_done_ < list_->slices().size()) {
+            return {.phase = Status::Phase::making_a_base,
+                    .progress = progress,
+                    .done = static_cast<std::uint64_t>(gauge_.turn),
+                    .total = static_cast<std::uint64_t>(bases_[made].squares())};
+        }
         return {.phase = Status::Phase::slicing,
-                .progress = {.fraction = fraction()},
+                .progress = progress,
                 .done = slices_done_,
                 .total = list_->slices().size()};
     }

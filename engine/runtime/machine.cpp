@@ -145,6 +145,10 @@ std::optional<int> cpu_quota(const fs::path& root) {
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+Bytes resident_memory() {
+    return static_cast<Bytes>(keyed_number("/proc/self/status", "VmRSS:").value_or(0) * 1024);
+}
+
 Bytes peak_resident_memory() {
     return static_cast<Bytes>(keyed_number("/proc/self/status", "VmHWM:").value_or(0) * 1024);
 }

@@ -45,6 +45,9 @@ public:
     /// Has the caches give back what is over the budget.
     void settle();
 
+    /// The size of the files to which caches have spilled, which those files keep up to date.
+    std::atomic<Bytes> on_disk{0};
+
 private:
     friend class Grant;
 

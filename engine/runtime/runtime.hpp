@@ -21,8 +21,6 @@ public:
     Memory memory;
     Arena arena;
     Halt halt;
-    /// Planning may say here how far it is, from 0 to 1.
-    std::atomic<double> planned{0};
 
     /// Setting up says here how many squares or moves it has gone over. While they are few in all,
     /// this returns false: their memory is a part of the program's, and no halt is heeded. A small

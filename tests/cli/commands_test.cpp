@@ -209,6 +209,13 @@ TEST(Commands, AnEstimateSaysWhatItCannotTellAndForecastsOtherMachines) {
     EXPECT_LT(large.at("halves").at("slowest_shard_seconds"), large.at("halves").at("seconds"));
 }
 
+TEST(Commands, TheProgressLineNamesThePhaseAndWhatIsInUse) {
+    expect_log("ktour count 7x7 --method halves --memory 11M --progress 0.001",
+               {"% | base, square ", "% | slices, ", " MiB, ", " on disk | ", " elapsed | ETA "});
+    expect_log("ktour count 4x60 --method sweep", {"100.0% | sweep, square 240 of 240 | "});
+    EXPECT_FALSE(contains(shell("ktour count 8x8 --time-limit 0.1").err, "ETA unknown"));
+}
+
 TEST(Commands, EveryFlagInTheHelpIsInTheManualsAndTheDocs) {
     expect_output(R"sh(manuals=$(dirname "$(command -v ktour)")/cli
         for command in count list table estimate verify merge selftest; do

@@ -69,7 +69,8 @@ TEST(Store, BlocksSurviveWritersReadersAndGrantsAllAtOnce) {
 
 TEST(Store, ScratchPagesReadBackFromEveryVolumeAndTheirPlacesAreUsedAgain) {
     const Folder scratch;
-    ScratchFile file(scratch.path(), page);
+    std::atomic<Bytes> on_disk{0};
+    ScratchFile file(scratch.path(), page, on_disk);
     const auto contents = [](int run) { return std::vector(page, static_cast<std::byte>(run)); };
     for (int round = 0; round < 2; ++round) {
         std::vector<std::uint64_t> places;

@@ -82,20 +82,20 @@ struct WorkerLoad {
 
 /// The figures of a progress line.
 struct Status {
-    enum class Phase { planning, searching, sweeping, slicing, tabulating };
+    enum class Phase { planning, searching, sweeping, making_a_base, slicing, tabulating };
 
     Phase phase = Phase::searching;
     Progress progress{};
-    /// How far the planning is, from 0 to 1, where that can be told.
-    double planned = 0;
-    /// Tasks for a search, squares for a sweep and slices for halves, in the current term. Boards
-    /// for a table.
+    /// Tasks for a search, squares for a sweep or a base, and then slices, in the current term.
+    /// Boards for a table.
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     /// Found so far in the current term. Never a result.
     BigCount tours{};
     BigCount tries{};
     double tries_per_second = 0;
+    /// The size of the scratch files.
+    Bytes on_disk = 0;
 };
 
 /// What a sweep did with its scratch files.

@@ -22,7 +22,8 @@ inline constexpr int max_search_squares = 1024;
 /// The fastest path, or the portable one if the environment has KTOUR_CPU=portable.
 [[nodiscard]] CpuPath best_cpu_path();
 
-/// The most memory that this process has had resident.
+/// The memory that this process has resident, and the most that it has had.
+[[nodiscard]] Bytes resident_memory();
 [[nodiscard]] Bytes peak_resident_memory();
 
 /// The file that writing to `path` would write, even through a link to one that is not there yet.

@@ -91,11 +91,6 @@ ProfileSource Route::last_profiles() const {
             }};
 }
 
-void Route::show(std::size_t legs_passed) {
-    runtime_.halt.check();
-    runtime_.planned = static_cast<double>(legs_passed) / static_cast<double>(2 * legs_.size());
-}
-
 const ProfileSet* Route::keep(std::optional<ProfileSet> set) {
     if (!set) return nullptr;
     const auto known = std::find(sets_.rbegin(), sets_.rend(), *set);
@@ -145,7 +140,8 @@ bool Route::go_forwards(const RouteOptions& options, Pruner& pruner) {
     };
     const ProfileSet* from = reach(0, nullptr, sources_at(0, options));
     source_bits_[0] = pruner.bits_of_sources();
-    for (std::size_t leg = 0; leg < legs_.size() && from != nullptr; show(++leg)) {
+    for (std::size_t leg = 0; leg < legs_.size() && from != nullptr; ++leg) {
+        runtime_.halt.check();
         const std::vector<ProfileSource> sources = sources_at(leg + 1, options);
         const std::tuple key(layout_.sequence[leg], layout_.sequence[leg + 1], from);
         if (sources.empty() && known.contains(key)) {
@@ -193,7 +189,8 @@ bool Route::go_backwards(const RouteOptions& options, Pruner& pruner) {
                                                   : static_cast<const Rows*>(nullptr);
     };
     wanted_.back() = with_more(legs_.size(), last, &last_rows_);
-    for (std::size_t leg = legs_.size(); leg-- > 0; show(2 * legs_.size() - leg)) {
+    for (std::size_t leg = legs_.size(); leg-- > 0;) {
+        runtime_.halt.check();
         const Rows* const after = wanted_[leg + 1];
         if (after == nullptr) return false;
         const auto [first, end] = known.equal_range(reached_[leg]);

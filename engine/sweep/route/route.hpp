@@ -105,7 +105,6 @@ private:
     [[nodiscard]] const ProfileSet* filtered(std::size_t leg, const ProfileSet* set);
     [[nodiscard]] bool go_forwards(const RouteOptions& options, Pruner& pruner);
     [[nodiscard]] bool go_backwards(const RouteOptions& options, Pruner& pruner);
-    void show(std::size_t legs_passed);
     void forecast(bool to_run);
 
     Runtime& runtime_;

@@ -30,6 +30,7 @@ std::uint64_t ScratchFile::take_new(std::uint64_t pages) {
     Volume& volume = volumes_[number];
     if (!volume.file) volume.file = open_scratch(folder_);
     pages_ += pages;
+    on_disk_ += pages * page_size_;
     return number * volume_span + std::exchange(volume.pages, volume.pages + pages);
 }
 

@@ -18,8 +18,10 @@ namespace ktour {
 /// Any thread may use it. Places are counted in pages. It is made when it is first written.
 class ScratchFile {
 public:
-    ScratchFile(std::filesystem::path folder, Bytes page_size)
-        : folder_(std::move(folder)), page_size_(page_size) {}
+    /// It adds its size to `on_disk` for as long as it lasts.
+    ScratchFile(std::filesystem::path folder, Bytes page_size, std::atomic<Bytes>& on_disk)
+        : folder_(std::move(folder)), page_size_(page_size), on_disk_(on_disk) {}
+    ~ScratchFile() { on_disk_ -= pages_ * page_size_; }
 
     /// All but the last must be whole pages. Returns the place of the first. Throws Error.
     [[nodiscard]] std::uint64_t write(std::span<const std::span<const std::byte>> pages);
@@ -54,6 +56,7 @@ private:
 
     const std::filesystem::path folder_;
     const Bytes page_size_;
+    std::atomic<Bytes>& on_disk_;
     std::array<Volume, most_volumes> volumes_;
 
     Mutex mutex_;

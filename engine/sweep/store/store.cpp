@@ -45,7 +45,7 @@ Store::Store(Memory& memory, const Paging& paging, std::filesystem::path scratch
       page_bits_(std::countr_zero(paging.page_size)),
       large_block_(paging.large_block),
       pool_(memory, paging.page_size, paging.least_pages()),
-      file_(std::move(scratch), paging.page_size) {
+      file_(std::move(scratch), paging.page_size, memory.on_disk) {
     memory.join(*this);
 }
 
