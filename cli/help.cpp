@@ -1,6 +1,9 @@
 // The text of --help.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "option_table.hpp"
 
 namespace ktour::cli {
@@ -18,13 +21,22 @@ std::string options_text(Command command) {
     return text;
 }
 
-std::string examples_text(const CommandInfo& command) {
+std::string examples_text(std::span<const Example> examples) {
+    std::size_t width = 0;
+    for (const auto& [line, meaning] : examples) width = std::max(width, line.size());
     std::string text;
-    for (const auto& [line, meaning] : command.examples) {
-        text += fmt::format("  ktour {:<42}{}\n", line, meaning);
-    }
+    for (const auto& [line, meaning] : examples)
+        text += fmt::format("  ktour {:<{}}  {}\n", line, width, meaning);
     return text;
 }
+
+constexpr std::array<Example, 5> first_examples{{
+    {"count 8x8 --closed", "the closed tours of the chessboard"},
+    {"count 9x9 --checkpoint saved", "a long count that can be resumed"},
+    {"estimate 9x10 --closed", "what a count would cost"},
+    {"list 8x8 --limit 1", "one tour"},
+    {"table 3..6 3..10", "a grid of counts"},
+}};
 
 std::string notes_text() {
     std::string text;
@@ -40,22 +52,18 @@ std::string notes_text() {
 
 std::string general_help() {
     std::string text = "ktour counts and lists every knight's tour of a board.\n\nUsage:\n";
-    std::string examples;
     for (const CommandInfo& command : all_commands()) {
-        text +=
-            fmt::format("  ktour {:<9}{:<13}{}\n", command.name, command.operands, command.summary);
-        examples += examples_text(command);
+        text += fmt::format("  ktour {:<11}{:<11}{}\n", command.name, command.operands,
+                            command.summary);
     }
-    text +=
-        "  ktour --version\n\nThese are the options of count; `ktour COMMAND --help` gives any "
-        "other's.\n";
-    return text + options_text(Command::count) + "\nExamples:\n" + examples + notes_text();
+    return text + "  ktour --version\n\nExamples:\n" + examples_text(first_examples) +
+           "\nBOARD is ROWSxCOLS, such as 6x7. `ktour COMMAND --help` lists the options.\n";
 }
 
 std::string command_help(const CommandInfo& command) {
     return fmt::format("Usage: ktour {} {} [options]\n  {}\n{}\nExamples:\n{}{}", command.name,
                        command.operands, command.summary, options_text(command.command),
-                       examples_text(command), notes_text());
+                       examples_text(command.examples), notes_text());
 }
 
 }  // namespace ktour::cli

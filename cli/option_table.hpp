@@ -10,13 +10,15 @@ namespace ktour::cli {
 
 enum class Command { count, list, sample, table, recurrence, estimate, verify, merge, selftest };
 
+/// A command line and what it does.
+using Example = std::pair<std::string_view, std::string_view>;
+
 struct CommandInfo {
     Command command;
     std::string_view name;
     std::string_view operands;
     std::string_view summary;
-    /// Pairs of a command line and what it does.
-    std::vector<std::pair<std::string_view, std::string_view>> examples;
+    std::vector<Example> examples;
 };
 
 /// What a shell offers for an option's value.

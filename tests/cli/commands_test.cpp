@@ -216,6 +216,12 @@ TEST(Commands, TheProgressLineNamesThePhaseAndWhatIsInUse) {
     EXPECT_FALSE(contains(shell("ktour count 8x8 --time-limit 0.1").err, "ETA unknown"));
 }
 
+TEST(Commands, TheHelpFitsOneScreen) {
+    expect_output("ktour --help | awk 'length > 79 || NR > 23'", "");
+    expect_output("ktour --help | grep -c 'recurrence  *ROWS'", "1\n");
+    expect_output("ktour recurrence --help | grep -c 'cylinder  *nxCOLS'", "1\n");
+}
+
 TEST(Commands, EveryFlagInTheHelpIsInTheManualsAndTheDocs) {
     expect_output(R"sh(manuals=$(dirname "$(command -v ktour)")/cli
         for command in count list table estimate verify merge selftest; do
