@@ -31,6 +31,9 @@ std::string count_words(const std::optional<SampledCount>& count) {
 
 std::string search_words(const std::optional<SearchEstimate>& search) {
     if (!search) return fmt::format("takes at most {} squares", max_search_squares);
+    constexpr Seconds beyond_any_machine = std::chrono::years(1000);
+    if (search->time > beyond_any_machine)
+        return fmt::format("out of reach ({:.2g} tries)", search->tries);
     return fmt::format("about {} and {} of memory ({:.2g} tries)", time_text(search->time.count()),
                        size_text(search->memory), search->tries);
 }

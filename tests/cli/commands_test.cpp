@@ -216,6 +216,10 @@ TEST(Commands, TheProgressLineNamesThePhaseAndWhatIsInUse) {
     EXPECT_FALSE(contains(shell("ktour count 8x8 --time-limit 0.1").err, "ETA unknown"));
 }
 
+TEST(Commands, AnEstimateGivesNoTimeForAHopelessSearch) {
+    expect_output("ktour estimate 4x60 | grep -c '^search: out of reach'", "1\n");
+}
+
 TEST(Commands, TheHelpFitsOneScreen) {
     expect_output("ktour --help | awk 'length > 79 || NR > 23'", "");
     expect_output("ktour --help | grep -c 'recurrence  *ROWS'", "1\n");
