@@ -11,6 +11,19 @@
 namespace ktour::cli {
 namespace {
 
+/// A refusal that comes before any work also says what can be had instead.
+Report count_or_refuse(const Problem& problem, const Options& options, const Reporter& reporter) {
+    try {
+        return run_count(problem, options);
+    } catch (const OutOfReach& refusal) {
+        if (reporter.has_worked()) throw;
+        throw OutOfReach(
+            fmt::format("{}. In place of `count`, `estimate` says what a count would cost and "
+                        "roughly how many tours there are, and `list --limit 1` looks for one",
+                        refusal.what()));
+    }
+}
+
 ExitCode count_one(const Problem& problem, const Arguments& arguments, Log& log) {
     arguments.refuse_both("slice", "shard");
     const GridFormat format = grid_format(arguments, problem);
@@ -22,7 +35,7 @@ ExitCode count_one(const Problem& problem, const Arguments& arguments, Log& log)
         print(problem_json(problem) + "\n");
         return ExitCode::done;
     }
-    const Report report = run_count(problem, options);
+    const Report report = count_or_refuse(problem, options, reporter);
     reporter.close(report);
 
     // The log comes first, so that a result that cannot be written is not lost as well.

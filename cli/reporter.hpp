@@ -31,6 +31,8 @@ public:
     /// Whether the checkpoint holds all that was done.
     [[nodiscard]] bool last_save_worked() const { return last_save_worked_; }
 
+    /// Whether a count has got beyond its planning.
+    [[nodiscard]] bool has_worked() const { return worked_; }
     [[nodiscard]] const Status& last_status() const { return last_status_; }
 
     void proved(const Proof& proof) override;

@@ -220,6 +220,10 @@ TEST(Commands, AnEstimateGivesNoTimeForAHopelessSearch) {
     expect_output("ktour estimate 4x60 | grep -c '^search: out of reach'", "1\n");
 }
 
+TEST(Commands, ARefusalSaysWhatCanBeHadInstead) {
+    expect_log("ktour count 12x12", {"would need roughly", "`estimate`", "`list --limit 1`"});
+}
+
 TEST(Commands, TheHelpFitsOneScreen) {
     expect_output("ktour --help | awk 'length > 79 || NR > 23'", "");
     expect_output("ktour --help | grep -c 'recurrence  *ROWS'", "1\n");
