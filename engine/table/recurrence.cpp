@@ -5,10 +5,31 @@
 
 #include "ktour/events.hpp"
 #include "ktour/tables.hpp"
+#include "sweep/store/needs.hpp"
+#include "table/family.hpp"
 #include "table/shortest_recurrence.hpp"
 #include "table/table.hpp"
+#include "terms/terms.hpp"
 
 namespace ktour {
+namespace {
+
+/// The first boards of a wide strip are narrow the other way, and would be counted for hours before
+/// one was refused. Throws OutOfReach.
+void check_reach(const Family& family, BoardSize long_board, Runtime& runtime) {
+    const Problem problem = problem_at(family, long_board);
+    if (prove_by_size(problem, long_board)) return;
+    const Instance instance = make_instance(problem, &runtime);
+    if (proof_for(problem, instance, Method::sweep)) return;
+    const Grant grant = grant_for_orders(*instance.graph, runtime.memory);
+    const CycleGraph graph = tour_graph(instance);
+    if (obvious_cycles(graph)) return;
+    const RoughCost cost = choose_order(graph, *instance.graph, runtime.halt).cost;
+    if (const Refusal refusal = shortfall(cost, machine_of(runtime)))
+        throw OutOfReach(fmt::format("{}x{}: {}", long_board.rows, long_board.cols, *refusal));
+}
+
+}  // namespace
 
 // A table must know its longest board. Each is sixteen times as long as the last, so the terms that
 // are counted again cost little.
@@ -41,6 +62,15 @@ RecurrenceResult find_recurrence(const Sequence& sequence, const Options& option
         }
     };
     const Report report = run.perform([&](Report&) {
+        // No recurrence is confirmed by fewer terms, and an even length is the least often proved.
+        constexpr std::int64_t least_terms = 50;
+        const std::int64_t even = std::int64_t{2} * step;
+        if (const std::int64_t length = even * (first / even + least_terms / 2);
+            length <= longest) {
+            const auto along = static_cast<int>(length);
+            check_reach(sequence.family,
+                        rows_grow ? BoardSize{along, side} : BoardSize{side, along}, run.runtime());
+        }
         for (std::int64_t terms = 256;; terms *= 16) {
             const SideRange fixed{side, side};
             const SideRange lengths{

@@ -224,6 +224,10 @@ TEST(Commands, ARefusalSaysWhatCanBeHadInstead) {
     expect_log("ktour count 12x12", {"would need roughly", "`estimate`", "`list --limit 1`"});
 }
 
+TEST(Commands, ARecurrenceThatIsOutOfReachIsRefusedBeforeItsShortBoards) {
+    expect_log("ktour recurrence 12", {"error: 12x50: the sweep's frontier"});
+}
+
 TEST(Commands, TheHelpFitsOneScreen) {
     expect_output("ktour --help | awk 'length > 79 || NR > 23'", "");
     expect_output("ktour --help | grep -c 'recurrence  *ROWS'", "1\n");
