@@ -50,9 +50,9 @@ add_library(ktour STATIC ${build_info}
   loop/options.cpp loop/progress.cpp loop/run.cpp
   terms/answer.cpp terms/terms.cpp
   methods/base_maker.cpp methods/costs.cpp methods/halves.cpp methods/methods.cpp
-  methods/search_count.cpp methods/search_json.cpp methods/search_method.cpp methods/slice_list.cpp
-  methods/slice_runner.cpp methods/slice_work.cpp methods/slicing_options.cpp methods/sweeping.cpp
-  methods/way_back.cpp methods/whole_sweep.cpp
+  methods/search_count.cpp methods/search_json.cpp methods/search_method.cpp
+  methods/search_share.cpp methods/slice_list.cpp methods/slice_runner.cpp methods/slice_work.cpp
+  methods/slicing_options.cpp methods/sweeping.cpp methods/way_back.cpp methods/whole_sweep.cpp
   count/choice.cpp count/count.cpp count/plan.cpp count/record.cpp count/report_json.cpp
   shards/merge.cpp shards/shard_record.cpp
   estimate/estimate.cpp estimate/estimator.cpp estimate/halves_estimate.cpp

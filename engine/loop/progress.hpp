@@ -1,7 +1,6 @@
 // From the fraction that is done to the speed and the ETA.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "ktour/report.hpp"
@@ -11,8 +10,8 @@ namespace ktour {
 /// How work advances with time.
 enum class Pace {
     steady,
-    /// Ever faster, as a search does while its table of endings fills.
-    quickening,
+    /// In fits and starts, so that only the mean speed of the whole run tells anything.
+    fitful,
 };
 
 class ProgressMeter {
@@ -29,7 +28,6 @@ private:
 
     /// The earliest reading that is at least this far from the first towards `now`, or the last.
     [[nodiscard]] std::size_t reading_at(double part, const Reading& now) const;
-    [[nodiscard]] std::optional<Seconds> time_left_if_quickening(const Reading& now) const;
 
     /// Of this run alone, since an earlier one may have had other threads or another machine. They
     /// are taken at ever longer intervals.

@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "ktour/text.hpp"
 #include "methods/search_json.hpp"
 #include "methods/search_method.hpp"
+#include "methods/search_share.hpp"
 #include "runtime/digest.hpp"
 #include "search/ending_table.hpp"
 
@@ -62,6 +64,7 @@ public:
             has_endings(instance_, tree_.kind)) {
             if (!setting_.endings) setting_.endings = std::make_shared<Endings>(runtime_.memory);
             endings_ = &setting_.endings->table;
+            power_ = power_of_quickening(tree_.sample.tries, endings_->most_bytes());
         }
         if (saved != nullptr) check_division(*saved, list_.order_fingerprint);
         search_.emplace(SearchContext{instance_, tree_.kind, *tree_.tree, list_, runtime_.tuning,
@@ -69,6 +72,9 @@ public:
                         runtime_.arena,
                         saved != nullptr ? search_state_from(saved->state, *tree_.tree, list_)
                                          : first_state(list_));
+        tasks_at_start_ = share_of_tasks(search_->progress());
+        shown_ = shown_at_start_ =
+            saved != nullptr ? saved->state.value("done", tasks_at_start_) : 0;
         if (tree_.kind == TreeKind::naive && saved == nullptr && shard.count == 1)
             start_ = Start{0, 0, 0, search_->state().tries};
         return {};
@@ -107,26 +113,25 @@ public:
     }
 
     [[nodiscard]] SavedUnit saved() const override {
-        SavedUnit unit{
-            {{"division", hex(list_.order_fingerprint)}, {"split_depth", list_.split_depth}}};
+        SavedUnit unit{{{"division", hex(list_.order_fingerprint)},
+                        {"split_depth", list_.split_depth},
+                        {"done", shown_.load()}}};
         unit.state.update(to_json(search_->state(), *tree_.tree));
         return unit;
     }
 
     [[nodiscard]] Status status() const override {
         const SearchProgress now = search_->progress();
-        const auto tasks = static_cast<double>(list_.tasks.size());
-        // The shares of a task's parts add up to 1 only roughly.
-        const double done = std::clamp(now.done + 1e-6, 0.0, tasks);
-        return {.progress = {.fraction = done < tasks ? std::max(now.done, 0.0) / tasks : 1},
-                .done = static_cast<std::uint64_t>(done),
+        shown_ = std::max(shown_.load(), share_of_time(now));
+        return {.progress = {.fraction = shown_},
+                .done = tasks_done(now),
                 .total = list_.tasks.size(),
                 .tours = now.tours / repeats_,
                 .tries = now.tries};
     }
 
     [[nodiscard]] Pace pace() const override {
-        return endings_ != nullptr ? Pace::quickening : Pace::steady;
+        return endings_ != nullptr ? Pace::fitful : Pace::steady;
     }
 
     [[nodiscard]] Seconds serve() override {
@@ -165,6 +170,27 @@ private:
         BigCount tries;
     };
 
+    // The shares of a task's parts add up to 1 only roughly.
+    [[nodiscard]] std::uint64_t tasks_done(const SearchProgress& now) const {
+        return std::min<std::uint64_t>(static_cast<std::uint64_t>(std::max(now.done + 1e-6, 0.0)),
+                                       list_.tasks.size());
+    }
+
+    [[nodiscard]] double share_of_tasks(const SearchProgress& now) const {
+        if (tasks_done(now) == list_.tasks.size()) return 1;
+        return std::max(now.done, 0.0) / static_cast<double>(list_.tasks.size());
+    }
+
+    [[nodiscard]] double share_of_time(const SearchProgress& now) const {
+        const double tasks = share_of_tasks(now);
+        if (tasks == 1) return 1;
+        if (outlet_ != nullptr && tree_.sample.tours > 0)
+            return share_of_listing(tasks, {now.tries.get_d(), now.tours.get_d()},
+                                    {tree_.sample.tries, tree_.sample.tours});
+        const double of_this_run = std::max(0.0, tasks - tasks_at_start_) / (1 - tasks_at_start_);
+        return std::lerp(shown_at_start_, 1.0, std::pow(of_this_run, power_));
+    }
+
     void tell_finished_starts() {
         const SearchState& state = search_->state();
         if (!state.branches.empty()) return;
@@ -192,6 +218,11 @@ private:
     EndingTable* endings_ = nullptr;
     std::optional<Search> search_;
     std::optional<Start> start_;
+    // For the share of the time: where this run began, how it quickens, and what was last shown.
+    double tasks_at_start_ = 0;
+    double shown_at_start_ = 0;
+    double power_ = 1;
+    mutable std::atomic<double> shown_{0};
     /// False once the outlet has said to stop.
     std::atomic<bool> wanted_{true};
 };

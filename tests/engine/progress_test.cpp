@@ -4,30 +4,42 @@
 
 #include <cmath>
 
+#include "methods/search_share.hpp"
 #include "support/problems.hpp"
 
 namespace ktour::test {
 namespace {
 
-/// Feeds the meter a run of 100 s that began at `first` and whose time grows as `power`.
-void expect_eta_within(double factor, Pace pace, double power, double first) {
+/// Feeds the meter a run of 100 s that began at `first`, and gains only once in `step` seconds.
+void expect_eta_within(double factor, Pace pace, int step, double first) {
     ProgressMeter meter;
     for (int second = 0; second < 100; ++second) {
-        Status status{.progress = {first + (1 - first) * std::pow(second / 100.0, 1 / power)}};
+        const int gained = second - second % step;
+        Status status{.progress = {std::lerp(first, 1.0, gained / 100.0)}};
         meter.complete(status, Seconds(second), pace);
         if (second < 20) continue;
-        const double ratio = status.progress.remaining.value().count() / (100 - second);
-        EXPECT_LT(std::max(ratio, 1 / ratio), factor) << power << " at " << second;
+        const double ratio = (second + status.progress.remaining.value().count()) / 100;
+        EXPECT_LT(std::max(ratio, 1 / ratio), factor) << step << " at " << second;
     }
 }
 
-TEST(Progress, TheEtaFollowsASteadyRunAndOneThatSpeedsUp) {
+TEST(Progress, TheEtaFollowsASteadyRunAndAFitfulOne) {
     for (const double first : {0.0, 0.6}) {
         expect_eta_within(1.001, Pace::steady, 1, first);
-        expect_eta_within(1.001, Pace::quickening, 1, first);
-        // A straight line would be ten times too high here.
-        expect_eta_within(2, Pace::quickening, 0.5, first);
+        expect_eta_within(1.001, Pace::fitful, 1, first);
+        expect_eta_within(1.5, Pace::fitful, 10, first);
     }
+}
+
+TEST(Progress, ASearchQuickensLessInASmallerTable) {
+    EXPECT_LT(power_of_quickening(1e10, Bytes{1} << 34), 0.5);
+    EXPECT_GT(power_of_quickening(1e10, Bytes{1} << 20), 0.8);
+}
+
+TEST(Progress, AListingGoesByItsSampleAtFirstAndByItsTasksAtLast) {
+    EXPECT_NEAR(share_of_listing(0.001, {30, 3}, {100, 10}), 0.3, 0.01);
+    EXPECT_LT(share_of_listing(0.001, {300, 30}, {100, 10}), 0.8);
+    EXPECT_NEAR(share_of_listing(0.99, {30, 3}, {100, 10}), 0.99, 0.02);
 }
 
 }  // namespace
