@@ -11,7 +11,7 @@
 
 namespace ktour {
 
-/// Any thread may use it. It takes a lock only to grow or to shrink.
+/// Any thread may use it. It takes a lock only to make a mapping or to shrink.
 class PagePool {
 public:
     /// It is sure of `least` pages, and borrows the rest. Throws OutOfReach.
@@ -25,7 +25,7 @@ public:
     void put_back(std::span<std::byte* const> pages);
 
     /// Whether it has borrowed any.
-    [[nodiscard]] bool can_shrink() const { return held_ > least_; }
+    [[nodiscard]] bool can_shrink() const { return borrowed_ > 0; }
     /// Gives an unused page back to the system and the budget. False if there is none.
     bool shrink();
     /// For when no page is in use, and none will be.
@@ -34,23 +34,39 @@ public:
 private:
     struct FreeList;
 
-    /// The bytes to borrow for so many more pages.
-    [[nodiscard]] Bytes loan_for(std::size_t pages) const;
-    [[nodiscard]] std::byte* fresh_page();
+    /// Its pages are used from the front.
+    struct Region {
+        Mapping mapping;
+        std::atomic<Bytes> used{0};
+        std::atomic<Region*> next{nullptr};
+    };
+
+    /// Accounts for up to so many more pages, and says for how many.
+    [[nodiscard]] std::size_t pay_for(std::size_t pages);
+    /// Returns one, and puts the others on the free list.
+    [[nodiscard]] std::byte* add_pages(std::size_t count);
+    /// Makes it if need be.
+    Region& region_after(Region& region);
 
     Memory& memory_;
     const Bytes page_size_;
-    const std::size_t least_;
     Grant grant_;
     std::unique_ptr<FreeList> free_;
+    /// The places of the pages that went back to the system.
+    std::unique_ptr<FreeList> given_back_;
+
+    // In pages: all that it has, those of the grant that it has not yet, and those beyond the
+    // grant.
+    std::atomic<std::size_t> held_{0};
+    std::atomic<std::size_t> granted_;
+    std::atomic<std::size_t> borrowed_{0};
 
     Mutex mutex_;
-    std::atomic<std::size_t> held_{0};
-    std::deque<Mapping> mappings_;
-    /// The part of the last mapping that was never used, and the pages that were given back.
-    std::span<std::byte> untouched_;
-    std::vector<std::byte*> given_back_;
-    /// How many of the mappings have been taken off huge pages.
+    /// The first is empty.
+    std::deque<Region> regions_ = std::deque<Region>(1);
+    std::atomic<Region*> current_{&regions_.front()};
+    Bytes mapped_ = 0;
+    /// How many of the regions have been taken off huge pages.
     std::size_t with_holes_ = 0;
 };
 
