@@ -17,7 +17,9 @@ BlockJoiner::BlockJoiner(Runtime& runtime, int most_ends)
            (divider_.divides(ends_in_lanes_) || bytes() > runtime.memory.room() / parts_of_room))
         ends_in_lanes_ -= 2;
     grant_.grow(bytes(), "the join");
-    while (std::ssize(workers_) < runtime.arena.threads()) workers_.emplace_back(runtime.cpu);
+    lanes_.grow(bytes());
+    for (Bytes at = 0; at < bytes(); at += LaneJoiner::bytes_for(ends_in_lanes_))
+        workers_.emplace_back(runtime.cpu, &lanes_.bytes()[at]);
 }
 
 // A part, and then a part of that and so on, which together are less than another.

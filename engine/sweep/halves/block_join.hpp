@@ -7,6 +7,7 @@
 // independent, and idle workers take some of them.
 #pragma once
 
+#include "runtime/mapping.hpp"
 #include "sweep/halves/lane_join.hpp"
 #include "sweep/kernel/divider.hpp"
 
@@ -36,6 +37,8 @@ private:
     Grant grant_;
     /// Larger blocks are first brought down to this size.
     int ends_in_lanes_;
+    /// One for all workers, as mappings are made one at a time.
+    Mapping lanes_;
     std::vector<LaneJoiner> workers_;
 };
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "runtime/machine.hpp"
-#include "runtime/mapping.hpp"
 #include "sweep/kernel/block_edits.hpp"
 
 namespace ktour {
@@ -127,19 +126,18 @@ std::size_t batch_size(int ends) { return 2 * pairings[ends] + 2 * pairings[ends
 
 /// Pairs of blocks of one size that wait for the lanes to fill.
 struct LaneJoiner::Batch {
-    explicit Batch(int ends) {
-        memory.grow(batch_size(ends) * sizeof(LaneCounter));
+    Batch(int ends, std::byte* room) : memory(room) {
         for (int fewer = ends; fewer > 4; fewer -= 2)
             tables[fewer / 2] = top_join_table(fewer).data();
     }
 
-    Mapping memory;
+    std::byte* memory;
     TopJoins tables{};
     std::array<Posting, lanes> postings{};
     std::size_t filled = 0;
 };
 
-LaneJoiner::LaneJoiner(CpuPath cpu) : cpu_(cpu) {}
+LaneJoiner::LaneJoiner(CpuPath cpu, std::byte* room) : cpu_(cpu), room_(room) {}
 LaneJoiner::LaneJoiner(LaneJoiner&&) noexcept = default;
 LaneJoiner::~LaneJoiner() = default;
 
@@ -152,9 +150,8 @@ Bytes LaneJoiner::bytes_for(int ends) {
 
 void LaneJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, Posting posting) {
     std::unique_ptr<Batch>& batch = batches_[ends / 2];
-    if (!batch) batch = std::make_unique<Batch>(ends);
-    auto* const lane =
-        reinterpret_cast<std::uint64_t*>(batch->memory.bytes().data()) + batch->filled;
+    if (!batch) batch = std::make_unique<Batch>(ends, room_ + bytes_for(ends - 2));
+    auto* const lane = reinterpret_cast<std::uint64_t*>(batch->memory) + batch->filled;
     const std::size_t count = pairings[ends];
     for (std::size_t r = 0; r < count; ++r) {
         lane[r * lanes] = a[r];
@@ -167,7 +164,7 @@ void LaneJoiner::add(const std::uint64_t* a, const std::uint64_t* b, int ends, P
 // Lanes that are not filled hold earlier blocks, whose sums are ignored.
 void LaneJoiner::flush(int ends) {
     Batch& batch = *batches_[ends / 2];
-    auto* const a = reinterpret_cast<LaneCounter*>(batch.memory.bytes().data());
+    auto* const a = reinterpret_cast<LaneCounter*>(batch.memory);
     const auto join = cpu_ == CpuPath::avx2 ? join_avx2 : join_portable;
     const LaneSums sums = join(ends, a, a + pairings[ends], a + 2 * pairings[ends], batch.tables);
     for (std::size_t lane = 0; lane < batch.filled; ++lane) {

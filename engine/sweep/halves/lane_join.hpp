@@ -27,7 +27,8 @@ public:
     /// The lanes for two more ends would take 20 MiB, and outgrow the cache.
     static constexpr int most_ends = 12;
 
-    explicit LaneJoiner(CpuPath cpu);
+    /// `room` starts on a cache line, and has `bytes_for` the largest blocks that it will get.
+    LaneJoiner(CpuPath cpu, std::byte* room);
     LaneJoiner(LaneJoiner&&) noexcept;
     ~LaneJoiner();
 
@@ -46,6 +47,7 @@ private:
     void flush(int ends);
 
     CpuPath cpu_;
+    std::byte* room_;
     std::array<std::unique_ptr<Batch>, most_ends / 2 + 1> batches_;
 };
 
