@@ -12,7 +12,8 @@ namespace {
 /// for each keeps about a tenth fewer of 64 busy.
 constexpr double most_per_worker = 24 << 20;
 /// So many of the largest items may be in hand even so, as each has stretches that do not divide.
-constexpr int largest_in_hand = 3;
+/// A third keeps no more of 64 workers busy on 9x10, and takes another 2 GiB.
+constexpr int largest_in_hand = 2;
 
 }  // namespace
 
