@@ -4,6 +4,7 @@
 
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace ktour {
 namespace {
@@ -43,6 +44,8 @@ public:
             waiting_.erase(next);
             const std::size_t seat = free_seats_.back();
             free_seats_.pop_back();
+            const std::size_t workers = workers_for(needed);
+            workspace_.workers_kept_ += workers;
             std::span<std::byte> buffer;
             bool done = false;
             try {
@@ -57,6 +60,7 @@ public:
             }
             if (!lock) lock.lock();
             workspace_.take_back(buffer);
+            workspace_.workers_kept_ -= workers;
             free_seats_.push_back(seat);
             stopped_ = stopped_ || !done;
             task.count_task();
@@ -72,13 +76,15 @@ private:
     [[nodiscard]] bool is_over() const { return waiting_.empty() || stopped_; }
 
     // An item gets help only from idle workers. Without any, a large one that began first would
-    // still end last, so each keeps as large a part of the workers as it has of the buffers.
-    [[nodiscard]] bool has_a_worker_to_spare() const {
+    // still end last, so each keeps a part of the workers in proportion to its part of the buffers.
+    // An equal part would leave them without work in the middle of a leg.
+    [[nodiscard]] std::size_t workers_for(Bytes buffer) const {
         const auto threads = static_cast<Bytes>(workspace_.runtime_.arena.threads());
-        Bytes kept = 0;
-        for (const auto& [start, end] : workspace_.lent_)
-            kept += std::max<Bytes>(1, threads * (end - start) / std::max<Bytes>(1, most_));
-        return kept < threads;
+        return std::max<Bytes>(1, 2 * threads * buffer / (3 * std::max(buffer, most_)));
+    }
+
+    [[nodiscard]] bool has_a_worker_to_spare() const {
+        return std::cmp_less(workspace_.workers_kept_, workspace_.runtime_.arena.threads());
     }
 
     // Taking the largest first also balances the threads.

@@ -66,6 +66,8 @@ private:
     Bytes borrowed_ = 0;
     /// The start and the end of each buffer in use, in ascending order.
     std::vector<std::pair<Bytes, Bytes>> lent_;
+    /// For the items in hand.
+    std::size_t workers_kept_ = 0;
     /// The oldest first.
     std::vector<Queue*> queues_;
 };
