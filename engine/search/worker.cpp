@@ -16,11 +16,18 @@ Arena::Task task_for(SearchContext& search, Work work) {
     };
 }
 
+/// A node takes time in proportion to the words of a bitboard.
+int nodes_per_poll(const SearchContext& search) {
+    const int words = std::max(1, search.instance.graph->size() / 64);
+    return std::max(1, search.tuning.nodes_per_poll / words);
+}
+
 }  // namespace
 
 Worker::Worker(SearchContext& search, int index)
     : search_(search),
       index_(index),
+      nodes_per_poll_(nodes_per_poll(search)),
       cursor_(search.tree.cursor()),
       emitter_(search.instance, search.kind),
       on_tour_([this](std::span<const SquareId> tour) {
@@ -86,7 +93,7 @@ void Worker::explore(Branch& branch, TaskRange& later, Arena::Context& context) 
             search_.tours == nullptr ? emitter_.weight(search_.tree.roots()[*root_]) : std::nullopt;
         Walk& walk = weight ? cursor_->count(search_.endings) : cursor_->visit(on_tour_);
         for (;;) {
-            const Tally found = walk.advance(search_.tuning.nodes_per_poll);
+            const Tally found = walk.advance(nodes_per_poll_);
             tally_ += {found.tours * weight.value_or(0), found.tries};
             if (walk.is_finished()) break;
             given += poll(walk, branch, later, context);

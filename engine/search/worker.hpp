@@ -68,6 +68,7 @@ private:
 
     SearchContext& search_;
     int index_;
+    const int nodes_per_poll_;
     std::unique_ptr<Cursor> cursor_;
     /// Where the cursor stands.
     std::optional<std::uint32_t> root_;
