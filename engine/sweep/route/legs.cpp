@@ -11,7 +11,7 @@ namespace ktour {
 namespace {
 
 /// The touched slots' profiles are tabulated, and there are up to 3 to this power.
-constexpr std::size_t most_touched = 12;
+constexpr int most_touched = 12;
 /// A frontier this small gives too little work to share out, so a leg may touch all of it.
 constexpr int small_frontier = 7;
 
@@ -90,6 +90,14 @@ private:
         return order_.needs_odd ? slot_bit(static_cast<int>(extent.slots.size())) : 0;
     }
 
+    // With fewer untouched slots, a few chunks would have nearly all of a leg's work. The legs on
+    // which shards rest cannot heed that.
+    [[nodiscard]] std::size_t most_in_a_phase() const {
+        constexpr int least_untouched = 5;
+        if (range_.touched == max_slots) return most_touched;
+        return std::clamp(order_.cost.frontier - least_untouched, small_frontier, most_touched);
+    }
+
     // A leg is as many whole phases as touch no more than half of the frontier, or else as much of
     // one phase as can be tabulated.
     [[nodiscard]] LegExtent next_extent(int first) const {
@@ -110,7 +118,7 @@ private:
             if (turn == first && !fits) throw Error("the sweep's frontier is too wide");
             const std::size_t active = touched.size() - retiring;
             const bool too_wide = !fits || std::ssize(touched) > range_.touched ||
-                                  active > (has_whole_phase ? half : most_touched);
+                                  active > (has_whole_phase ? half : most_in_a_phase());
             if (turn > first && too_wide) break;
             const bool ends_phase =
                 turn + 1 == last || order_.turns[turn + 1].phase != order_.turns[turn].phase;
