@@ -20,7 +20,7 @@ Seconds Estimator::time_per_unit_of_sweep(double busy) const {
     if (runtime.memory.room() < room_to_measure)
         return time_per_counter / std::clamp<double>(busy, 1, machine.threads);
     const Instance small = make_instance({.board = Board(7, 8), .closure = Closure::closed});
-    const SweepOrder order = choose_order(tour_graph(small), *small.graph, runtime.halt);
+    const SweepOrder order = choose_order(tour_graph(small), *small.graph, runtime);
     const std::shared_ptr<const Route> route =
         make_route({order, {first_layer()}, order.taken}, max_slots, runtime);
     Storage storage(runtime, route->size());

@@ -11,7 +11,7 @@ SweepEstimate estimate_sweep(const Estimator& estimator, const Instance& term) {
     const Machine& machine = estimator.machine;
     const Grant grant = grant_for_orders(*term.graph, runtime.memory);
     const CycleGraph graph = tour_graph(term);
-    const SweepOrder order = choose_order(graph, *term.graph, runtime.halt);
+    const SweepOrder order = choose_order(graph, *term.graph, runtime);
     const RoughCost& cost = order.cost;
     SweepEstimate result{.frontier = cost.frontier, .budget = static_cast<double>(machine.memory)};
     RouteSize size = rough_size(cost);

@@ -14,7 +14,7 @@ public:
           grant_(grant_for_orders(*instance_.graph, setting.runtime.memory)),
           graph_(tour_graph(instance_)),
           obvious_(obvious_cycles(graph_)),
-          order_(choose_order(graph_, *instance_.graph, setting.runtime.halt)) {}
+          order_(choose_order(graph_, *instance_.graph, setting.runtime)) {}
 
     [[nodiscard]] std::optional<Forecast> forecast() const override {
         return sweep_forecast(order_.cost);
@@ -94,7 +94,7 @@ private:
             std::vector<Position> positions;
             std::ranges::transform(saved.layers, std::back_inserter(positions),
                                    &SavedLayer::position);
-            order_ = order_through(positions, graph_, *instance_.graph, setting_.runtime.halt);
+            order_ = order_through(positions, graph_, *instance_.graph, setting_.runtime);
         }
         gauge_.fraction = saved.state.at("done").get<double>();
         return saved.sources("sweep", order_);

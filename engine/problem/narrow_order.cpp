@@ -126,7 +126,7 @@ private:
 }  // namespace
 
 std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, double stake,
-                                        const Halt& halt) {
+                                        Runtime& runtime) {
     // One beginning's turn costs about so many counters' steps, and more on a large graph.
     const double cost_of_a_beginning = graph.size() * (2000.0 + graph.size());
     constexpr double part_of_stake = 0.1;
@@ -138,12 +138,15 @@ std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, doub
         firsts, {}, [&](SquareId square) { return std::pair(graph.moves(square).size(), square); });
     firsts.resize(std::min(firsts.size(), most_firsts));
 
-    const Beam beam(graph, widest, halt);
+    const Beam beam(graph, widest, runtime.halt);
     std::optional<Beginning> best;
     double effort = 0;
     for (std::size_t width = 1; effort < most_effort; width *= 4) {
-        for (const SquareId first : firsts) {
-            std::optional<Beginning> found = beam.run(first, width);
+        std::vector<std::optional<Beginning>> orders(firsts.size());
+        runtime.arena.divide(firsts.size(), [&](std::size_t first, std::size_t) {
+            orders[first] = beam.run(firsts[first], width);
+        });
+        for (std::optional<Beginning>& found : orders) {
             if (found && (!best || found->cost < best->cost)) best = std::move(found);
             effort += static_cast<double>(width) * cost_of_a_beginning;
         }

@@ -4,13 +4,13 @@
 #include <optional>
 
 #include "problem/square_orders.hpp"
-#include "runtime/halt.hpp"
+#include "runtime/runtime.hpp"
 
 namespace ktour {
 
 /// The best that a beam search finds; nothing if its frontier would pass `widest`. `stake` is the
 /// work of the best order known, and limits the effort. The same on every machine. Throws Halted.
 [[nodiscard]] std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest,
-                                                      double stake, const Halt& halt);
+                                                      double stake, Runtime& runtime);
 
 }  // namespace ktour

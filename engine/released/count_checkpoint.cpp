@@ -52,7 +52,7 @@ private:
 
     // A shard's digest covers its share too, and is checked when that is found.
     void convert_sweep(const Json& sweep, const Instance& instance) {
-        const SweepOrder order = choose_order(tour_graph(instance), *instance.graph, runtime_.halt);
+        const SweepOrder order = choose_order(tour_graph(instance), *instance.graph, runtime_);
         const Legs legs = cut_into_legs(order, {0, order.taken}, runtime_.halt);
         if (record_.shard.count == 1)
             check_division(unit_, division_.digest_of_sweep(digest_of(legs)));

@@ -24,7 +24,7 @@ void check_reach(const Family& family, BoardSize long_board, Runtime& runtime) {
     const Grant grant = grant_for_orders(*instance.graph, runtime.memory);
     const CycleGraph graph = tour_graph(instance);
     if (obvious_cycles(graph)) return;
-    const RoughCost cost = choose_order(graph, *instance.graph, runtime.halt).cost;
+    const RoughCost cost = choose_order(graph, *instance.graph, runtime).cost;
     if (const Refusal refusal = shortfall(cost, machine_of(runtime)))
         throw OutOfReach(fmt::format("{}x{}: {}", long_board.rows, long_board.cols, *refusal));
 }

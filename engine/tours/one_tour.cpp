@@ -46,13 +46,14 @@ std::optional<std::vector<Square>> by_rerouting(const Instance& instance, const 
 }
 
 /// On a long, narrow board a search that errs early never recovers, and a sweep is cheap.
-bool suits_a_sweep(const Problem& problem, const Instance& instance, const Halt& halt) {
+bool suits_a_sweep(const Problem& problem, const Instance& instance, Runtime& runtime) {
     constexpr int quickly_searched = 64;
     constexpr Seconds quick = std::chrono::milliseconds(300);
     const MoveGraph& graph = *instance.graph;
     if (graph.size() <= quickly_searched || sweep_obstacle(problem, instance, {})) return false;
     return !is_searchable(graph) ||
-           choose_order(tour_graph(instance), graph, halt).cost.work() * time_per_counter < quick;
+           choose_order(tour_graph(instance), graph, runtime).cost.work() * time_per_counter <
+               quick;
 }
 
 /// False if the search must be left to find it. `visit` stops the run.
@@ -69,7 +70,7 @@ bool find_without_a_search(Run& run, const Problem& problem, const TourVisitor& 
     std::optional<std::vector<Square>> tour = by_splicing(problem, halt);
     if (!tour) tour = by_rerouting(instance, halt);
     if (tour) run.ask([&] { return visit(*tour); });
-    if (!suits_a_sweep(problem, instance, halt)) return false;
+    if (!suits_a_sweep(problem, instance, run.runtime())) return false;
     sample_within(run, problem, instance, 1, 1, visit, report);
     return true;
 }

@@ -146,8 +146,8 @@ TEST(Sweep, AnyOrderAndAnyLegsGoOnFromALayersPosition) {
             const Source halfway =
                 sweeper.pass({first, {first_layer()}, between(random, 1, first.taken - 1)});
             const Position position = position_of(halfway, first);
-            const SweepOrder second =
-                order_through({&position, 1}, sweeper.graph, *sweeper.instance.graph, Halt());
+            const SweepOrder second = order_through({&position, 1}, sweeper.graph,
+                                                    *sweeper.instance.graph, sweeper.runtime);
             (void)sweeper.pass(
                 {second, {source_at(position, halfway.blocks, second).value()}, second.taken},
                 between(random, 6, 12));

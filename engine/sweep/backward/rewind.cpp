@@ -35,7 +35,7 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
 Rewind::Rewind(const Instance& instance, Runtime& runtime)
     : grant_(grant_for_orders(*instance.graph, runtime.memory)),
       graph_(tour_graph(instance)),
-      order_(choose_order(graph_, *instance.graph, runtime.halt)) {
+      order_(choose_order(graph_, *instance.graph, runtime)) {
     const Machine machine = machine_of(runtime);
     refusal_ = shortfall(order_.cost, machine);
     if (refusal_) return;

@@ -71,7 +71,7 @@ std::optional<Source> source_at(const Position& position, std::shared_ptr<const 
 
 // A vertex comes the later, the more of the positions have yet to finish it.
 SweepOrder order_through(std::span<const Position> positions, const CycleGraph& graph,
-                         const MoveGraph& moves, const Halt& halt) {
+                         const MoveGraph& moves, Runtime& runtime) {
     std::vector<int> stages(graph.size + 1, static_cast<int>(positions.size()));
     for (const Position& position : positions) {
         for (SquareId square = 0; square < moves.size(); ++square) {
@@ -79,7 +79,7 @@ SweepOrder order_through(std::span<const Position> positions, const CycleGraph& 
                 --stages[graph.vertex_of[square]];
         }
     }
-    return choose_order(graph, moves, halt, stages);
+    return choose_order(graph, moves, runtime, stages);
 }
 
 }  // namespace ktour

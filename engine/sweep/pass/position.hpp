@@ -27,6 +27,6 @@ struct Position {
 
 /// The cheapest order of a whole graph that passes through these positions. Throws Halted.
 [[nodiscard]] SweepOrder order_through(std::span<const Position> positions, const CycleGraph& graph,
-                                       const MoveGraph& moves, const Halt& halt);
+                                       const MoveGraph& moves, Runtime& runtime);
 
 }  // namespace ktour

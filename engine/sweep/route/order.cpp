@@ -193,14 +193,14 @@ SweepOrder make_order(const CycleGraph& graph, const MoveGraph& moves, const Squ
     return order;
 }
 
-SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const Halt& halt,
+SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, Runtime& runtime,
                         std::span<const int> stages) {
     SweepOrder best;
     best.cost = too_wide;
     const auto consider = [&](const SquareOrder& candidate) {
         const SquareOrder squares =
             stages.empty() ? candidate : in_stages(candidate, graph, stages);
-        SweepOrder order = make_order(graph, moves, squares, halt);
+        SweepOrder order = make_order(graph, moves, squares, runtime.halt);
         if (order.cost.frontier >= max_slots - 1) return;
         if (order.cost.work() < clearly_cheaper * best.cost.work()) best = std::move(order);
     };
@@ -209,7 +209,7 @@ SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, const H
     }
     // Lines suit a plain rectangle, and stored files rest on their being taken there.
     if (!moves.is_plain() && moves.size() <= Graph::max_vertices) {
-        if (const auto squares = narrow_order(moves, max_slots, best.cost.work(), halt))
+        if (const auto squares = narrow_order(moves, max_slots, best.cost.work(), runtime))
             consider(*squares);
     }
     return best;

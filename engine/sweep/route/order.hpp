@@ -8,8 +8,7 @@
 
 #include "problem/cycle_graph.hpp"
 #include "problem/square_orders.hpp"
-#include "runtime/halt.hpp"
-#include "runtime/memory.hpp"
+#include "runtime/runtime.hpp"
 
 namespace ktour {
 
@@ -107,7 +106,7 @@ inline constexpr double clearly_cheaper = 0.99;
 /// each vertex, those with the lower numbers come first. If every order is too wide, it has no
 /// turns and an infinite cost. Throws Halted.
 [[nodiscard]] SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves,
-                                      const Halt& halt = Halt(), std::span<const int> stages = {});
+                                      Runtime& runtime, std::span<const int> stages = {});
 
 /// The turns that are in the frontier once so many are taken, in the order of their slots. The
 /// parity slot, if any, comes after these.
