@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "ktour/text.hpp"
 #include "runtime/big_count.hpp"
 #include "text/text.hpp"
 #include "write/svg_parts.hpp"
@@ -15,7 +16,6 @@ namespace ktour {
 namespace {
 
 constexpr int legend_width = 240;
-constexpr int line_height = 15;
 constexpr std::string_view zero_colour = "#eceef0";
 
 struct Count {
@@ -45,16 +45,12 @@ std::string colour(double heat) {
     return out;
 }
 
-/// The digits in groups of three, over as many lines as keep a cell near to square.
-std::vector<std::string> grouped_lines(std::string_view digits, std::size_t groups_a_line) {
-    std::vector<std::string> lines(1);
-    for (std::size_t i = 0; i < digits.size(); ++i) {
-        const std::size_t left = digits.size() - i;
-        if (i > 0 && left % 3 == 0) lines.back() += ',';
-        if (i > 0 && left % (3 * groups_a_line) == 0) lines.emplace_back();
-        lines.back() += digits[i];
-    }
-    return lines;
+/// A count that is too long for any cell is cut to its first digits, as in "1.23456...e+45".
+std::string label_of(const BigCount& count) {
+    constexpr std::size_t most_digits = 24;
+    const std::string digits = count.get_str();
+    if (digits.size() <= most_digits) return grouped(count);
+    return fmt::format("{}.{}...e+{}", digits.front(), digits.substr(1, 5), digits.size() - 1);
 }
 
 std::vector<Count> counts_on_squares(const Board& board, std::span<const std::string> counts) {
@@ -105,22 +101,15 @@ std::string legend(int centre, int top) {
            svg::text(legend_width - 13, 22, 12, svg::ink, "most") + "</g>\n";
 }
 
-std::string count_cell(const Count& count, const Range& range, std::size_t groups_a_line,
-                       int side) {
+std::string count_cell(const Count& count, const Range& range, int width, int height) {
     const bool is_zero = count.tours == 0;
     const double heat = is_zero ? 0 : range.heat(count.tours);
-    std::string out = "<g stroke=\"#ffffff\" stroke-width=\"2\">";
-    out += svg::cell(count.square, side, side, is_zero ? std::string(zero_colour) : colour(heat));
-    out += "</g>\n";
-    const std::vector<std::string> lines = grouped_lines(count.tours.get_str(), groups_a_line);
-    double y =
-        (count.square.row + 0.5) * side - static_cast<double>(lines.size() - 1) * line_height / 2;
-    for (const std::string& line : lines) {
-        out += svg::text((count.square.col + 0.5) * side, y, 13,
-                         heat > 0.56 ? svg::paper : svg::ink, line);
-        y += line_height;
-    }
-    return out;
+    return fmt::format(
+        "<g><title>{}</title><g stroke=\"#ffffff\" stroke-width=\"2\">{}</g>\n{}</g>\n",
+        count.tours.get_str(),
+        svg::cell(count.square, width, height, is_zero ? std::string(zero_colour) : colour(heat)),
+        svg::text((count.square.col + 0.5) * width, (count.square.row + 0.5) * height, 13,
+                  heat > 0.56 ? svg::paper : svg::ink, label_of(count.tours)));
 }
 
 }  // namespace
@@ -129,13 +118,12 @@ std::string heat_map_svg(const Board& board, std::span<const std::string> counts
                          std::string_view title) {
     const std::vector<Count> squares = counts_on_squares(board, counts);
     const Range range(squares);
-    const std::size_t groups = (range.most.get_str().size() + 2) / 3;
-    const auto balanced = static_cast<std::size_t>(std::ceil(std::sqrt(groups)));
-    const std::size_t groups_a_line =
-        std::clamp<std::size_t>(groups, 2, std::max<std::size_t>(balanced, 3));
-    const int side = static_cast<int>(groups_a_line) * 26 + 14;
+    std::size_t longest = 0;
+    for (const Count& count : squares) longest = std::max(longest, label_of(count.tours).size());
+    const int cell_width = std::max(66, static_cast<int>(longest) * 15 / 2 + 14);
+    const int cell_height = std::min(cell_width, 92);
 
-    const int board_width = board.cols() * side;
+    const int board_width = board.cols() * cell_width;
     const int width = std::max(board_width, legend_width) + 2 * svg::margin;
     const std::vector<std::string> heading = svg::caption_lines(title, width - 16);
     const int top = static_cast<int>(heading.size()) * svg::caption_line_height + svg::margin;
@@ -143,13 +131,13 @@ std::string heat_map_svg(const Board& board, std::span<const std::string> counts
     body += fmt::format("<g transform=\"translate({} {})\">\n", (width - board_width) / 2, top);
     for (int row = 0; row < board.rows(); ++row) {
         for (int col = 0; col < board.cols(); ++col) {
-            if (board.is_hole({row, col})) body += svg::hole({row, col}, side, side);
+            if (board.is_hole({row, col})) body += svg::hole({row, col}, cell_width, cell_height);
         }
     }
-    for (const Count& count : squares) body += count_cell(count, range, groups_a_line, side);
-    body += svg::coordinates(board.rows(), board.cols(), side, side) + "</g>\n";
+    for (const Count& count : squares) body += count_cell(count, range, cell_width, cell_height);
+    body += svg::coordinates(board.rows(), board.cols(), cell_width, cell_height) + "</g>\n";
 
-    int height = top + board.rows() * side + svg::margin + 6;
+    int height = top + board.rows() * cell_height + svg::margin + 6;
     if (range.least != range.most) {
         body += legend(width / 2, height);
         height += 42;
