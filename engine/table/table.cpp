@@ -119,6 +119,12 @@ private:
 
     [[nodiscard]] double cost_of(BoardSize size) const { return relative_cost(size, reach_); }
 
+    /// For a board that is counted alone, unless an earlier run has done that.
+    void expect(BoardSize size) {
+        all_costs_ += cost_of(size);
+        if (record_.knows(size)) costs_done_ += cost_of(size);
+    }
+
     void find_widths() {
         for (const BoardSize wanted : sizes_) {
             const BoardSize size = key_of(wanted);
@@ -133,7 +139,7 @@ private:
             lengths.erase(std::ranges::unique(lengths).begin(), lengths.end());
             // A square has more symmetries than the longer boards.
             if (lengths.front() == width.side) {
-                all_costs_ += cost_of(width.size_at(width.side));
+                expect(width.size_at(width.side));
                 lengths.erase(lengths.begin());
             }
             double alone = 0;
@@ -141,8 +147,14 @@ private:
             const bool sweeps = options_.method == Method::sweep ||
                                 (options_.method == Method::automatic && !options_.split_depth &&
                                  !selects_halves(options_));
-            if (!sweeps || lengths.empty() || alone < cost_as_a_strip(width)) lengths.clear();
-            all_costs_ += lengths.empty() ? alone : cost_as_a_strip(width);
+            if (!sweeps || lengths.empty() || alone < cost_as_a_strip(width)) {
+                for (const int length : std::exchange(lengths, {})) expect(width.size_at(length));
+                continue;
+            }
+            all_costs_ += cost_as_a_strip(width);
+            if (std::ranges::all_of(
+                    lengths, [&](int length) { return record_.knows(width.size_at(length)); }))
+                costs_done_ += cost_as_a_strip(width);
         }
         std::erase_if(widths_, [](const auto& entry) { return entry.second.lengths.empty(); });
     }
