@@ -29,8 +29,12 @@ constexpr std::int16_t gone = -1;
 
 class Beam {
 public:
-    Beam(const MoveGraph& graph, int widest, const Halt& halt)
-        : graph_(graph), widest_(widest), halt_(halt), keys_(graph.size()) {
+    Beam(const MoveGraph& graph, int widest, Surrounded surrounded, const Halt& halt)
+        : graph_(graph),
+          widest_(widest),
+          surrounded_(surrounded),
+          halt_(halt),
+          keys_(graph.size()) {
         std::ranges::generate(keys_, std::mt19937_64(graph.size()));
     }
 
@@ -78,6 +82,11 @@ private:
 
     /// The frontier and its neighbours.
     void list_candidates(const Beginning& from, std::vector<SquareId>& out) const {
+        const auto surrounded = std::ranges::find_if(from.frontier, [&](SquareId square) {
+            return surrounded_ == Surrounded::go_first &&
+                   from.seen[square] == std::ssize(graph_.moves(square));
+        });
+        if (surrounded != from.frontier.end()) return out.assign(1, *surrounded);
         out = from.frontier;
         for (const SquareId square : from.frontier) {
             std::ranges::copy_if(graph_.moves(square), std::back_inserter(out),
@@ -119,6 +128,7 @@ private:
 
     const MoveGraph& graph_;
     int widest_;
+    Surrounded surrounded_;
     const Halt& halt_;
     std::vector<std::uint64_t> keys_;
 };
@@ -126,7 +136,7 @@ private:
 }  // namespace
 
 std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, double stake,
-                                        Runtime& runtime) {
+                                        Surrounded surrounded, Runtime& runtime) {
     // One beginning's turn costs about so many counters' steps, and more on a large graph.
     const double cost_of_a_beginning = graph.size() * (2000.0 + graph.size());
     constexpr double part_of_stake = 0.1;
@@ -138,7 +148,7 @@ std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, doub
         firsts, {}, [&](SquareId square) { return std::pair(graph.moves(square).size(), square); });
     firsts.resize(std::min(firsts.size(), most_firsts));
 
-    const Beam beam(graph, widest, runtime.halt);
+    const Beam beam(graph, widest, surrounded, runtime.halt);
     std::optional<Beginning> best;
     double effort = 0;
     for (std::size_t width = 1; effort < most_effort; width *= 4) {
@@ -154,6 +164,9 @@ std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest, doub
         constexpr double counters_per_state = 0.01;
         if (best) stake = std::min(stake, counters_per_state * best->cost);
         if (4 * effort > part_of_stake * stake) break;
+        // No machine sweeps a ten-thousandth of this, and a wider beam gains far less.
+        constexpr double hopeless = 1e18;
+        if (best && width > 1 && stake > hopeless) break;
     }
     if (!best) return {};
     SquareOrder order;

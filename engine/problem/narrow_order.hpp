@@ -8,9 +8,14 @@
 
 namespace ktour {
 
+/// What becomes of squares whose neighbours are all taken. They cost nothing, but fill the
+/// frontier.
+enum class Surrounded { may_wait, go_first };
+
 /// The best that a beam search finds; nothing if its frontier would pass `widest`. `stake` is the
 /// work of the best order known, and limits the effort. The same on every machine. Throws Halted.
 [[nodiscard]] std::optional<SquareOrder> narrow_order(const MoveGraph& graph, int widest,
-                                                      double stake, Runtime& runtime);
+                                                      double stake, Surrounded surrounded,
+                                                      Runtime& runtime);
 
 }  // namespace ktour

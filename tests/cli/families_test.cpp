@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include <sstream>
 
 #include "support/problems.hpp"
@@ -138,6 +140,21 @@ TEST(Families, MistakesAreNamed) {
             << ended.err.substr(0, 2000);
     }
     EXPECT_TRUE(contains(shell("ktour count 6x6 --from a1 --to a1").err, "--closed"));
+}
+
+TEST(Families, ALongCycleIsSweptWhateverTheOrderOfItsVertices) {
+    constexpr int vertices = 1100;
+    std::vector<int> names(vertices);
+    std::iota(names.begin(), names.end(), 1);
+    Random random(4);
+    random.shuffle(names);
+    std::vector<std::string> edges;
+    for (int at = 0; at < vertices; ++at)
+        edges.push_back(std::to_string(names[at]) + " " +
+                        std::to_string(names[(at + 1) % vertices]) + "\n");
+    random.shuffle(edges);
+    const std::string text = std::accumulate(edges.begin(), edges.end(), std::string());
+    EXPECT_EQ(shell("printf '" + text + "' | ktour count --closed --graph -").out, "1\n");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "ktour/system.hpp"
 #include "problem/narrow_order.hpp"
 #include "sweep/kernel/profile.hpp"
 
@@ -208,10 +209,15 @@ SweepOrder choose_order(const CycleGraph& graph, const MoveGraph& moves, Runtime
         if (!is_far_too_wide(moves, kind)) consider(square_order(moves, kind));
     }
     // Lines suit a plain rectangle, and stored files rest on their being taken there.
-    if (!moves.is_plain() && moves.size() <= Graph::max_vertices) {
-        if (const auto squares = narrow_order(moves, max_slots, best.cost.work(), runtime))
+    if (moves.is_plain() || moves.size() > Graph::max_vertices) return best;
+    const auto search = [&](Surrounded surrounded) {
+        if (const auto squares =
+                narrow_order(moves, max_slots, best.cost.work(), surrounded, runtime))
             consider(*squares);
-    }
+    };
+    // Shards rest on the first of these, and on a search being chosen where that finds nothing.
+    search(Surrounded::may_wait);
+    if (best.turns.empty() && moves.size() > max_search_squares) search(Surrounded::go_first);
     return best;
 }
 
