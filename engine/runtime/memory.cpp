@@ -30,6 +30,10 @@ void Memory::leave(Cache& cache) {
     std::erase(caches_, &cache);
 }
 
+void Memory::open_reserve() {
+    most_granted_ = budget_ + std::min(budget_ / 10 + (32 << 20), UINT64_MAX - budget_);
+}
+
 bool Memory::try_to_borrow(Bytes bytes) { return add_within(used_, bytes, budget_); }
 
 void Memory::settle() {
@@ -41,7 +45,8 @@ void Memory::settle() {
 }
 
 bool Grant::try_to_grow(Bytes more) {
-    if (memory_ != nullptr && !add_within(memory_->granted_, more, memory_->budget_)) return false;
+    if (memory_ != nullptr && !add_within(memory_->granted_, more, memory_->most_granted_))
+        return false;
     bytes_ += more;
     if (memory_ == nullptr) return true;
     memory_->borrow(more);
@@ -64,16 +69,28 @@ void Grant::shrink(Bytes less) {
     memory_->repay(less);
 }
 
-double program_bytes(double budget, int threads) {
+int most_threads(Bytes budget) {
+    // A thread has a stack and a heap of its own, which no grant covers: up to 3 MiB in the search
+    // of a large board. Any budget gets as many as a laptop has.
+    constexpr Bytes budget_per_thread = 8 << 20;
+    constexpr Bytes always_allowed = 8;
+    return static_cast<int>(
+        std::clamp<Bytes>(budget / budget_per_thread, always_allowed, Options::max_threads));
+}
+
+double in_use_with(double bytes, int threads) {
     // `ktour count 5x5` has 12 MiB resident, and 64 threads add about 10 MiB to a sweep.
     constexpr double program = 16 << 20;
     constexpr double per_thread = 256 << 10;
     // Lists of pages and of bins, and what the allocator keeps, grow with the work.
-    constexpr double lists_of_budget = 0.01;
+    constexpr double lists = 0.01;
+    return (1 + lists) * bytes + program + per_thread * threads;
+}
+
+double program_bytes(double budget, int threads) {
     // A budget under 100 MiB could hardly hold the program, and is taken to be for the work.
     constexpr double most_of_budget = 0.2;
-    return std::min(most_of_budget * budget,
-                    program + per_thread * threads + lists_of_budget * budget);
+    return std::min(most_of_budget * budget, in_use_with(budget, threads) - budget);
 }
 
 }  // namespace ktour

@@ -25,11 +25,16 @@ public:
 /// Any thread may use it.
 class Memory {
 public:
-    explicit Memory(Bytes budget) : budget_(budget) {}
+    explicit Memory(Bytes budget) : budget_(budget), most_granted_(budget) {}
 
     [[nodiscard]] Bytes budget() const { return budget_; }
+    /// What is not granted.
+    [[nodiscard]] Bytes room() const { return budget_ - std::min<Bytes>(budget_, granted_); }
+    /// For work that a forecast has let begin, and that should not be lost if the forecast was a
+    /// little low: from now on grants may pass the budget by a tenth and 32 MiB.
+    void open_reserve();
     /// What a grant could still get.
-    [[nodiscard]] Bytes room() const { return budget_ - granted_; }
+    [[nodiscard]] Bytes room_with_reserve() const { return most_granted_ - granted_; }
     /// Neither granted nor lent.
     [[nodiscard]] Bytes unused() const { return budget_ - std::min<Bytes>(budget_, used_); }
 
@@ -52,6 +57,7 @@ private:
     friend class Grant;
 
     const Bytes budget_;
+    std::atomic<Bytes> most_granted_;
     std::atomic<Bytes> granted_{0};
     /// Granted or lent.
     std::atomic<Bytes> used_{0};
@@ -78,6 +84,12 @@ private:
     Memory* memory_;
     std::atomic<Bytes> bytes_{0};
 };
+
+/// A small budget gets fewer threads than are asked for.
+[[nodiscard]] int most_threads(Bytes budget);
+
+/// What a run has resident whose work takes so many bytes.
+[[nodiscard]] double in_use_with(double bytes, int threads);
 
 /// What the program itself takes of a budget, with its threads and its small tables.
 [[nodiscard]] double program_bytes(double budget, int threads);

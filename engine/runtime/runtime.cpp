@@ -13,13 +13,7 @@ Bytes budget_for(const Options& options) {
 }
 
 int threads_for(const Options& options, Bytes budget) {
-    // A thread has a stack and a heap of its own, which no grant covers: up to 3 MiB in the search
-    // of a large board. So a small budget gets fewer threads, but never fewer than a laptop has.
-    constexpr Bytes budget_per_thread = 8 << 20;
-    constexpr Bytes always_allowed = 8;
-    const int wanted = options.threads ? *options.threads : default_threads();
-    return static_cast<int>(
-        std::min<Bytes>(wanted, std::max(always_allowed, budget / budget_per_thread)));
+    return std::min(options.threads ? *options.threads : default_threads(), most_threads(budget));
 }
 
 }  // namespace

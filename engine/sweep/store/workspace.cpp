@@ -155,7 +155,7 @@ Bytes Workspace::buffer_for(std::size_t item, Bytes fixed, Bytes least, Bytes mo
 
 bool Workspace::work_through(std::span<const Bytes> needs, std::size_t seats, const Work& work) {
     Queue queue(*this, needs, seats, work);
-    if (const Bytes room = runtime_.memory.room(); queue.largest() > room) {
+    if (const Bytes room = runtime_.memory.room_with_reserve(); queue.largest() > room) {
         throw OutOfReach(fmt::format(
             "the sweep has met a piece of work that needs {} more memory than the budget leaves",
             size_text(static_cast<double>(queue.largest() - room))));
