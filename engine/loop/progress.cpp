@@ -9,11 +9,19 @@ namespace {
 constexpr double reading_ratio = 1.05;
 /// Caches start cold, so a speed is measured from this far into the run so far.
 constexpr double recent = 0.4;
+/// A forecast counts as if such a part of the work had been seen to go at its speed. That of fitful
+/// work is less sure.
+constexpr double weight_of_forecast = 0.1;
+constexpr double weight_of_guess = 0.02;
 
 }  // namespace
 
 void ProgressMeter::complete(Status& status, Seconds now, Pace pace) {
     const double fraction = status.progress.fraction;
+    if (status.phase == Status::Phase::planning && readings_.empty()) {
+        if (expected_) status.progress.remaining = *expected_ * (1 - fraction);
+        return;
+    }
     // A sample goes through its sweep again for each batch, and a recurrence for each table.
     if (!readings_.empty() && fraction < readings_.back().fraction / 2) readings_.clear();
     const Reading reading{now, fraction, status.tries.get_d()};
@@ -22,8 +30,13 @@ void ProgressMeter::complete(Status& status, Seconds now, Pace pace) {
     if (const Seconds spent = now - before.time; spent > Seconds(0))
         status.tries_per_second = (reading.tries - before.tries) / spent.count();
     const Reading from = pace == Pace::steady ? before : readings_.front();
-    if (const double gained = fraction - from.fraction; gained > 0)
-        status.progress.remaining = (now - from.time) * (1 - fraction) / gained;
+    const double weight = !expected_             ? 0
+                          : pace == Pace::steady ? weight_of_forecast
+                                                 : weight_of_guess;
+    if (const double gained = fraction - from.fraction + weight; gained > 0) {
+        status.progress.remaining =
+            (now - from.time + weight * expected_.value_or(Seconds(0))) * (1 - fraction) / gained;
+    }
     if (fraction >= 1) status.progress.remaining = Seconds(0);
     const Seconds first = readings_.front().time;
     if (now - first > reading_ratio * (readings_.back().time - first)) readings_.push_back(reading);

@@ -16,6 +16,10 @@ enum class Pace {
 
 class ProgressMeter {
 public:
+    /// The time that all the work is forecast to take. It gives the ETA until the run has shown its
+    /// own speed.
+    void expect(Seconds time) { expected_ = time; }
+
     /// Adds them to a status. `now` is the time since this run began.
     void complete(Status& status, Seconds now, Pace pace);
 
@@ -32,6 +36,7 @@ private:
     /// Of this run alone, since an earlier one may have had other threads or another machine. They
     /// are taken at ever longer intervals.
     std::vector<Reading> readings_;
+    std::optional<Seconds> expected_;
 };
 
 }  // namespace ktour

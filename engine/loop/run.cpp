@@ -137,6 +137,10 @@ void Run::framing(const std::function<void(Status&)>& frame, const std::function
     and_then(work, [&] { supervisor_.call([&] { frames_.pop_back(); }); });
 }
 
+void Run::expect(Seconds time) {
+    supervisor_.call([&] { meter_.expect(time); });
+}
+
 void Run::note_progress() {
     has_changed_ = true;
     if (checkpoint_.is_due(0)) save_changes();
@@ -188,13 +192,15 @@ void Run::show() {
     Status status = unit_ != nullptr ? unit_->status() : Status{.phase = Status::Phase::planning};
     status.progress.elapsed = elapsed();
     for (const auto* const frame : std::views::reverse(frames_)) (*frame)(status);
-    if (status.phase == Status::Phase::planning && shown_.progress.fraction >= 1) {
+    const bool is_over = shown_.progress.fraction >= 1 ||
+                         (runtime_.halt.requested() && shown_.phase != Status::Phase::planning);
+    if (status.phase == Status::Phase::planning && is_over) {
         // After the last unit nothing is planned: its memory is being given back.
         status = shown_;
         status.progress.elapsed = elapsed();
-    } else if (status.phase == Status::Phase::planning) {
-        status.progress.fraction = std::max(status.progress.fraction, shown_.progress.fraction);
     } else {
+        if (status.phase == Status::Phase::planning)
+            status.progress.fraction = std::max(status.progress.fraction, shown_.progress.fraction);
         const bool is_alone = unit_ != nullptr && status.phase != Status::Phase::tabulating;
         meter_.complete(status, elapsed(), is_alone ? unit_->pace() : Pace::steady);
     }

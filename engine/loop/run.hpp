@@ -40,6 +40,9 @@ public:
     /// called on the calling thread.
     void framing(const std::function<void(Status&)>& frame, const std::function<void()>& work);
 
+    /// Says how long all the work of the command is forecast to take.
+    void expect(Seconds time);
+
     /// Says that a record has changed, and saves if that is due.
     void note_progress();
     /// Saves now. Throws Error if that fails.

@@ -31,6 +31,20 @@ TEST(Progress, TheEtaFollowsASteadyRunAndAFitfulOne) {
     }
 }
 
+TEST(Progress, AForecastGivesTheEtaUntilTheRunHasShownItsSpeed) {
+    ProgressMeter meter;
+    meter.expect(Seconds(50));
+    const auto eta = [&](Status::Phase phase, int second) {
+        Status status{.phase = phase, .progress = {second / 100.0}};
+        meter.complete(status, Seconds(second), Pace::steady);
+        return status.progress.remaining.value().count();
+    };
+    EXPECT_DOUBLE_EQ(eta(Status::Phase::planning, 0), 50);
+    EXPECT_DOUBLE_EQ(eta(Status::Phase::sweeping, 0), 50);
+    for (int second = 1; second < 60; ++second) (void)eta(Status::Phase::sweeping, second);
+    EXPECT_NEAR(eta(Status::Phase::sweeping, 60), 40, 5);
+}
+
 TEST(Progress, ASearchQuickensLessInASmallerTable) {
     EXPECT_LT(power_of_quickening(1e10, Bytes{1} << 34), 0.5);
     EXPECT_GT(power_of_quickening(1e10, Bytes{1} << 20), 0.8);
