@@ -32,6 +32,7 @@ add_library(ktour STATIC ${build_info}
   search/task_list.cpp search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
+  sweep/forecast/layer_sampler.cpp sweep/forecast/mixes.cpp sweep/forecast/region.cpp
   sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp
   sweep/halves/halves_needs.cpp sweep/halves/join.cpp sweep/halves/lane_join.cpp
   sweep/halves/meeting.cpp sweep/halves/slices.cpp

@@ -16,6 +16,9 @@ public:
     /// A number from 0 to `bound` - 1.
     std::size_t below(std::size_t bound) { return engine_() % bound; }
 
+    /// A number from 0 up to 1.
+    double fraction() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
+
     template <class Item>
     void shuffle(std::vector<Item>& items) {
         for (std::size_t left = items.size(); left > 1; --left) {
