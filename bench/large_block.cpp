@@ -13,7 +13,7 @@
 #include "ktour/text.hpp"
 #include "problem/instance.hpp"
 #include "runtime/random.hpp"
-#include "sweep/halves/halves_needs.hpp"
+#include "sweep/halves/halves_forecast.hpp"
 #include "sweep/halves/join.hpp"
 #include "sweep/pass/fitting.hpp"
 
@@ -71,12 +71,15 @@ void run(int side, Bytes budget) {
     const Cut cut = choose_cut(tour_graph(instance), *instance.graph).value();
     const int ends = cut.most_ends();
     const Profile all_ends(slot_bit(ends) - 1, 0);
-    Storage storage(runtime, size_of_halves(cut, machine_of(runtime)));
+    const Slicing slicing(cut, std::nullopt);
+    const HalvesForecast forecast =
+        forecast_halves(cut, slicing, slicing.slices_of({}), machine_of(runtime), 1, runtime);
+    Storage storage(runtime, forecast.size);
     Join join(cut, storage, 0);
     Course course = last_steps(cut[Side::upper].order, all_ends.one(), storage);
 
     Stopwatch clock;
-    const std::shared_ptr<const Route> route = fit_route(course, runtime);
+    const std::shared_ptr<const Route> route = whole_route(course, forecast.touched, runtime);
     Pass pass(route, std::exchange(course.sources, {}), storage,
               {.last = join.sorting(Side::upper)});
     pass.advance(Halt());

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "commands.hpp"
 #include "ktour/system.hpp"
 #include "ktour/text.hpp"
@@ -31,54 +29,43 @@ std::string count_words(const std::optional<SampledCount>& count) {
 
 std::string search_words(const std::optional<SearchEstimate>& search) {
     if (!search) return fmt::format("takes at most {} squares", max_search_squares);
-    constexpr Seconds beyond_any_machine = std::chrono::years(1000);
-    if (search->time > beyond_any_machine)
+    if (search->time > SearchEstimate::out_of_reach)
         return fmt::format("out of reach ({:.2g} tries)", search->tries);
     return fmt::format("about {} and {} of memory ({:.2g} tries)", time_text(search->time.count()),
                        size_text(search->memory), search->tries);
 }
 
 constexpr std::string_view next_line = "\n        ";
-constexpr std::string_view unplanned =
-    "cannot tell its time or memory without a plan, which --thorough makes";
 
 std::string refusal_words(const std::optional<std::string>& refusal) {
     return refusal ? fmt::format("{}out of reach here: {}", next_line, *refusal) : "";
 }
 
+std::string cost_words(Seconds time, const SweepNeeds& needs) {
+    const std::string words =
+        fmt::format("about {} and {} of memory", time_text(time.count()), size_text(needs.memory));
+    return needs.scratch == 0
+               ? words
+               : fmt::format("{}, with {} of scratch space", words, size_text(needs.scratch));
+}
+
 std::string sweep_words(const std::optional<SweepEstimate>& sweep) {
     if (!sweep) return "does not apply";
-    if (!std::isfinite(sweep->counters)) return "too wide" + refusal_words(sweep->refusal);
-    if (!sweep->planned) {
-        return fmt::format("{}{}very roughly {:.1g} counters on a frontier of {}{}", unplanned,
-                           next_line, sweep->counters, sweep->frontier,
-                           refusal_words(sweep->refusal));
-    }
-    const SweepNeeds& needs = sweep->needs;
-    std::string words = fmt::format("about {} and up to {} of memory",
-                                    time_text(sweep->time.count()), size_text(needs.memory));
-    if (needs.scratch > 0) {
-        words += fmt::format(
-            ", with {} of scratch space{}memory: at least {}; {} to do without scratch space",
-            size_text(needs.scratch), next_line, size_text(needs.least_memory),
-            size_text(needs.full_memory));
-    }
-    return words + fmt::format("{}{:.2g} counters on a frontier of {}, from its plan{}", next_line,
-                               sweep->counters, sweep->frontier, refusal_words(sweep->refusal));
+    if (!sweep->planned) return "too wide" + refusal_words(sweep->refusal);
+    return fmt::format("{}{}{:.2g} counters on a frontier of {}; a budget of {} would do{}",
+                       cost_words(sweep->time, sweep->needs), next_line, sweep->counters,
+                       sweep->frontier, size_text(sweep->needs.least_memory),
+                       refusal_words(sweep->refusal));
 }
 
 std::string halves_words(const std::optional<HalvesEstimate>& halves, int shards) {
     if (!halves) return "do not apply";
-    std::string words(unplanned);
-    if (halves->planned) {
-        words = fmt::format("about {} and up to {} of memory", time_text(halves->time.count()),
-                            size_text(halves->memory));
-        if (halves->scratch > 0)
-            words += ", with up to " + size_text(halves->scratch) + " of scratch space";
-    }
-    words += fmt::format("{}{} across a cut of {}", next_line, counted(halves->slices, "slice"),
-                         halves->cut);
-    if (halves->planned && shards > 1) {
+    if (!halves->planned) return "too wide" + refusal_words(halves->refusal);
+    std::string words = fmt::format(
+        "{}{}{} across a cut of {}; a budget of {} would do",
+        cost_words(halves->time, {.memory = halves->memory, .scratch = halves->scratch}), next_line,
+        counted(halves->slices, "slice"), halves->cut, size_text(halves->least_memory));
+    if (shards > 1) {
         words += fmt::format("{}in {} shards: {} for the base, and then {} for the slowest",
                              next_line, shards, time_text(halves->base_time.count()),
                              time_text(halves->slowest_shard.count()));
@@ -95,8 +82,8 @@ std::string estimate_text(const Estimate& estimate) {
         estimate.exact ? "exactly " + estimate.exact->get_str() + ", since a sweep was quick"
                        : count_words(estimate.count);
     return fmt::format(
-        "count:  {}\nsearch: {}\nsweep:  {}\nhalves: {}\nauto:   takes the {}; times are for {} at "
-        "this machine's speed\n",
+        "count:  {}\nsearch: {}\nsweep:  {}\nhalves: {}\nauto:   takes the {}; times are for {}, "
+        "each with a core\n",
         count, search_words(estimate.search), sweep_words(estimate.sweep),
         halves_words(estimate.halves, estimate.shards), name(estimate.method),
         counted(estimate.threads, "thread"));

@@ -93,7 +93,7 @@ const std::vector<OptionInfo>& all_options() {
             {what, "undirected", "", "", "a tour and its reverse count once", counting},
             {what, "distinct", "", "", "undirected tours up to the board's symmetries", counting},
             {what, "by-start", "", "", "the count from every square", {count, estimate}},
-            {what, "by-move", "", "", "how many of the tours use each move", {count}},
+            {what, "by-move", "", "", "how many of the tours use each move", {count, estimate}},
             {what, "step", "", "K", "only the lengths that are multiples of K", {recurrence}},
 
             {how, "method", "", "NAME", "auto (default), search, sweep, halves or naive",
@@ -107,7 +107,7 @@ const std::vector<OptionInfo>& all_options() {
             {how, "scratch", "", "DIR", "where the sweep may spill (default: $TMPDIR or /var/tmp)",
              sweeping, folder},
             {how, "seed", "", "S", "the same seed draws the same tours (default: a new one, which the log names)", {sample}},
-            {how, "thorough", "", "", "plan a large sweep in full, which may take minutes", {estimate}},
+            {how, "thorough", "", "", "forecast from larger samples, which takes longer", {estimate}},
 
             {long_runs, "dry-run", "", "", "check the arguments, print the problem as JSON, and count nothing", {count}},
             {long_runs, "time-limit", "", "TIME", "stop after 90s, 20m, 8h, ... with exit code 3",

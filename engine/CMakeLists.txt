@@ -32,9 +32,10 @@ add_library(ktour STATIC ${build_info}
   search/task_list.cpp search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
-  sweep/forecast/layer_sampler.cpp sweep/forecast/mixes.cpp sweep/forecast/region.cpp
+  sweep/forecast/layer_sampler.cpp sweep/forecast/mixes.cpp sweep/forecast/pass_forecast.cpp
+  sweep/forecast/region.cpp sweep/forecast/survey.cpp
   sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp
-  sweep/halves/halves_needs.cpp sweep/halves/join.cpp sweep/halves/lane_join.cpp
+  sweep/halves/halves_forecast.cpp sweep/halves/join.cpp sweep/halves/lane_join.cpp
   sweep/halves/meeting.cpp sweep/halves/slices.cpp
   sweep/kernel/pairings.cpp
   sweep/pass/chunk_stepper.cpp sweep/pass/crossing.cpp sweep/pass/divided_chunk.cpp
@@ -51,13 +52,14 @@ add_library(ktour STATIC ${build_info}
   loop/options.cpp loop/progress.cpp loop/run.cpp
   terms/answer.cpp terms/terms.cpp
   methods/base_maker.cpp methods/costs.cpp methods/halves.cpp methods/methods.cpp
-  methods/search_count.cpp methods/search_json.cpp methods/search_method.cpp
+  methods/search_count.cpp methods/search_forecast.cpp methods/search_json.cpp
+  methods/search_method.cpp
   methods/search_share.cpp methods/slice_list.cpp methods/slice_runner.cpp methods/slice_work.cpp
   methods/slicing_options.cpp methods/sweeping.cpp methods/way_back.cpp methods/whole_sweep.cpp
-  count/choice.cpp count/count.cpp count/plan.cpp count/record.cpp count/report_json.cpp
+  count/candidates.cpp count/choice.cpp count/count.cpp count/outlook.cpp count/plan.cpp
+  count/record.cpp count/report_json.cpp
   shards/merge.cpp shards/shard_record.cpp
-  estimate/estimate.cpp estimate/estimator.cpp estimate/halves_estimate.cpp
-  estimate/search_estimate.cpp estimate/sweep_estimate.cpp
+  estimate/estimate.cpp estimate/sampled_count.cpp
   tours/listing.cpp tours/one_tour.cpp tours/sample.cpp
   table/family.cpp table/record.cpp table/recurrence.cpp table/series_count.cpp
   table/shortest_recurrence.cpp table/strip_count.cpp table/table.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "count/outlook.hpp"
 #include "count/plan.hpp"
 #include "methods/sweeping.hpp"
 #include "methods/way_back.hpp"
@@ -12,14 +13,12 @@
 namespace ktour {
 namespace {
 
-/// The share of all the work that lies in the terms before this one.
-double share_before(const Terms& terms, std::size_t term) {
-    double before = 0;
-    double all = 0;
-    for (std::size_t index = 0; index < terms.all().size(); ++index)
-        (index < term ? before : all) += relative_cost(terms.all()[index]);
-    return before / (before + all);
-}
+/// The work of a plan that comes first, ready to begin: one pass that gives every term, or else the
+/// first term that is left to count.
+struct FirstWork {
+    std::unique_ptr<Rewind> way_back;
+    std::unique_ptr<TermCount> term;
+};
 
 class Count {
 public:
@@ -74,47 +73,79 @@ private:
         return checkpoint_.find(name_of_term(prefix_, term));
     }
 
-    [[nodiscard]] Plan checked_plan() {
+    void plan_and_count() {
+        if (prefix_.empty()) checkpoint_.verify(run_.runtime());
         const bool is_new = checkpoint_.is_kept() && !record_.was_found && prefix_.empty();
+        Plan plan;
+        FirstWork first;
         try {
-            Plan plan = make_plan(setting_, instance_, record_,
-                                  [this](std::size_t term) { return saved(term); });
+            Candidates candidates(setting_, instance_);
+            plan = make_plan(candidates, record_);
             if (plan.refusal) throw OutOfReach(*plan.refusal);
-            report_.method = plan.choice.method;
-            if (is_new) run_.save();
-            return plan;
+            announce(plan);
+            first = begin(plan, candidates);
         } catch (const Halted&) {
             if (is_new) run_.note_progress();
             throw;
         }
+        report_.method = plan.choice.method;
+        if (is_new) run_.save();
+        count(plan, std::move(first));
     }
 
-    void plan_and_count() {
-        if (prefix_.empty()) checkpoint_.verify(run_.runtime());
-        Plan plan = checked_plan();
-        const Terms& terms = *plan.terms;
+    void announce(const Plan& plan) {
         Observer& observer = setting_.observer;
         if (plan.proof) observer.proved(*plan.proof);
         if (!plan.choice.reason.empty()) observer.chose(plan.choice.method, plan.choice.reason);
         if (!plan.warning.empty()) observer.warned(plan.warning);
-        const std::size_t finished_earlier = report_.terms.size();
-        if (record_.was_found)
-            observer.resumed(record_.wall, finished_earlier == terms.all().size());
-        if (record_.was_found && finished_earlier < terms.all().size())
-            checkpoint_.check_writable();
+        if (!record_.was_found) return;
+        const bool is_finished = record_.finished.size() == plan.terms->all().size();
+        observer.resumed(record_.wall, is_finished);
+        if (!is_finished) checkpoint_.check_writable();
+    }
 
-        if (plan.way_back) {
-            announce_sweep(plan.way_back->route().size(), run_.runtime(), observer);
-            go_back(run_, *plan.way_back, report_,
-                    [&] { report_.terms = count_by_going_back(*plan.way_back, instance_, terms); });
+    [[nodiscard]] FirstWork begin(const Plan& plan, Candidates& candidates) {
+        const Method method = plan.choice.method;
+        const std::size_t term = next_to_count(plan, record_);
+        if (!is_search(method)) run_.runtime().memory.open_reserve();
+        if (term == plan.terms->all().size()) return {};
+        const Forecast& forecast = candidates.forecast(method);
+        // Threads beyond the cores take turns.
+        const Seconds time = std::max(forecast.cost.wall, forecast.cost.work / default_threads());
+        announce_forecast(forecast, (1 - record_.fraction) * time,
+                          record_.holds_work ? Start::resumed : Start::afresh, setting_);
+        if (prefix_.empty() && !forecast.is_lower_bound) run_.expect(time);
+        shares_ = candidates.shares(method);
+
+        FirstWork first;
+        if (method == Method::sweep && can_go_back(setting_, instance_) &&
+            !obvious_cycles(tour_graph(instance_))) {
+            if (candidates.goes_back(method))
+                first.way_back = std::make_unique<Rewind>(instance_, run_.runtime());
+            if (first.way_back && !first.way_back->refusal()) return first;
+            first.way_back.reset();
+            setting_.observer.warned("one pass for all does not fit, so each is counted alone");
         }
-        while (report_.terms.size() < terms.all().size()) count_next_term(plan);
+        first.term = candidates.take(method, term);
+        first.term->prepare(saved(term));
+        return first;
+    }
+
+    void count(const Plan& plan, FirstWork first) {
+        const Terms& terms = *plan.terms;
+        const std::size_t finished_earlier = report_.terms.size();
+        if (Rewind* const rewind = first.way_back.get()) {
+            announce_sweep(rewind->route().size(), run_.runtime(), setting_.observer);
+            go_back(run_, *rewind, report_,
+                    [&] { report_.terms = count_by_going_back(*rewind, instance_, terms); });
+        }
+        while (report_.terms.size() < terms.all().size()) count_next_term(plan, first.term);
         recheck(plan, finished_earlier);
         checkpoint_.drop_all_named(prefix_ + "term ");
         if (setting_.options.shard.count == 1) report_.answer = answer_of(report_, terms);
     }
 
-    void count_next_term(Plan& plan) {
+    void count_next_term(const Plan& plan, std::unique_ptr<TermCount>& ready) {
         const std::size_t index = report_.terms.size();
         const std::vector<Term>& terms = plan.terms->all();
         if (const std::optional<Proof>& proof = terms[index].proof) {
@@ -123,9 +154,10 @@ private:
         } else {
             if (terms.size() > 1)
                 setting_.observer.term_begins(index, terms.size(), terms[index].label);
-            std::unique_ptr<TermCount> count = std::move(plan.first);
+            std::unique_ptr<TermCount> count = std::move(ready);
             if (!count) count = prepared(plan, index, saved(index));
-            as_term(run_, *plan.terms, report_, [&] { work_on(*count, index); });
+            as_term(run_, {shares_[index], shares_[index + 1]}, report_,
+                    [&] { work_on(*count, index); });
             report_.terms.push_back(count->result());
         }
         run_.note_progress();
@@ -159,7 +191,8 @@ private:
                                                       const SavedUnit* saved) {
         std::unique_ptr<TermCount> count =
             count_by(plan.choice.method, setting_, plan.terms->all()[index]);
-        if (const Refusal refusal = count->prepare(saved)) throw OutOfReach(*refusal);
+        if (const Refusal refusal = count->forecast().obstacle) throw OutOfReach(*refusal);
+        count->prepare(saved);
         return count;
     }
 
@@ -185,6 +218,8 @@ private:
     Setting setting_;
     const Seconds began_;
     const Seconds cpu_at_start_;
+    /// The part of the time that lies before each term, and then 1.
+    std::vector<double> shares_;
     /// As it was last shown.
     std::atomic<double> fraction_;
 };
@@ -196,14 +231,11 @@ void count_within(Run& run, const Problem& problem, Observer& observer, const st
     Count(run, problem, observer, prefix, report).run();
 }
 
-void as_term(Run& run, const Terms& terms, const Report& report,
-             const std::function<void()>& work) {
-    const double from = share_before(terms, report.terms.size());
-    const double to = share_before(terms, report.terms.size() + 1);
+void as_term(Run& run, Span span, const Report& report, const std::function<void()>& work) {
     BigCount tries;
     for (const TermResult& finished : report.terms) tries += finished.tries;
     const auto frame = [&](Status& status) {
-        status.progress.fraction = std::lerp(from, to, status.progress.fraction);
+        status.progress.fraction = std::lerp(span.from, span.to, status.progress.fraction);
         status.tries += tries;
     };
     run.framing(frame, work);

@@ -6,6 +6,12 @@
 
 namespace ktour {
 
+/// A term's part of all the time.
+struct Span {
+    double from = 0;
+    double to = 1;
+};
+
 /// Counts as a part of a run, by the run's options, and fills in the report as it goes. The names
 /// of its units in the checkpoint begin with `prefix`, which is empty if the count is all of the
 /// run. Throws Halted.
@@ -14,7 +20,7 @@ void count_within(Run& run, const Problem& problem, Observer& observer, const st
 
 /// Does the work of one term, whose progress is shown as a part of all the terms'. The report has
 /// those before it.
-void as_term(Run& run, const Terms& terms, const Report& report, const std::function<void()>& work);
+void as_term(Run& run, Span span, const Report& report, const std::function<void()>& work);
 
 /// From the report's terms, which must be all.
 [[nodiscard]] Answer answer_of(const Report& report, const Terms& terms);

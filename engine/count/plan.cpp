@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "count/outlook.hpp"
 #include "ktour/text.hpp"
-#include "methods/way_back.hpp"
 
 namespace ktour {
 namespace {
@@ -19,29 +19,13 @@ Choice asked_for(const CountRecord& record, const Options& options) {
     return {};
 }
 
-/// Prepares the first work of the plan's method.
-Refusal check(Plan& plan, Candidates& candidates, const CountRecord& record,
-              const SavedTerms& saved) {
-    const Instance& instance = candidates.instance();
-    const std::vector<Term>& terms = plan.terms->all();
-    plan.first_term = record.finished.size();
-    while (plan.first_term < terms.size() && terms[plan.first_term].proof) ++plan.first_term;
-    if (plan.first_term >= terms.size()) return {};
-    if (plan.choice.method == Method::sweep && can_go_back(candidates.setting(), instance) &&
-        !obvious_cycles(tour_graph(instance))) {
-        plan.way_back = std::make_unique<Rewind>(instance, candidates.setting().runtime);
-        if (!plan.way_back->refusal()) return {};
-        plan.warning =
-            "one pass for all does not fit, so each is counted alone: " + *plan.way_back->refusal();
-        plan.way_back.reset();
-    }
-    plan.first = candidates.take(plan.choice.method, plan.first_term);
-    Refusal refusal = plan.first->prepare(saved(plan.first_term));
-    if (refusal) plan.first.reset();
-    return refusal;
+Refusal check(const Plan& plan, Candidates& candidates, const CountRecord& record) {
+    if (next_to_count(plan, record) == plan.terms->all().size()) return {};
+    return refusal_of(candidates.forecast(plan.choice.method), candidates.setting().machine,
+                      record.holds_work ? Start::resumed : Start::afresh);
 }
 
-std::string refusal_of(const std::map<Method, std::string>& refused, const CountRecord& record) {
+std::string words_for(const std::map<Method, std::string>& refused, const CountRecord& record) {
     const auto& [first, cause] = *refused.begin();
     if (refused.size() == 1 && record.was_found)
         return fmt::format("{}. The checkpoint keeps to --method {}", cause, name(first));
@@ -52,8 +36,7 @@ std::string refusal_of(const std::map<Method, std::string>& refused, const Count
     return words;
 }
 
-}  // namespace
-
+/// The method and the terms, with nothing checked.
 Plan outline_plan(Candidates& candidates, const CountRecord& record) {
     const Setting& setting = candidates.setting();
     const Choice asked = asked_for(record, setting.options);
@@ -74,23 +57,33 @@ Plan outline_plan(Candidates& candidates, const CountRecord& record) {
     return plan;
 }
 
-Plan make_plan(Setting& setting, const Instance& instance, const CountRecord& record,
-               const SavedTerms& saved) {
-    Candidates candidates(setting, instance);
+}  // namespace
+
+std::size_t next_to_count(const Plan& plan, const CountRecord& record) {
+    const std::vector<Term>& terms = plan.terms->all();
+    std::size_t term = record.finished.size();
+    while (term < terms.size() && terms[term].proof) ++term;
+    return term;
+}
+
+Plan make_plan(Candidates& candidates, const CountRecord& record) {
+    const Setting& setting = candidates.setting();
     Plan plan = outline_plan(candidates, record);
     if (setting.options.slice &&
         (plan.terms->all().size() > 1 || setting.problem.breakdown != Breakdown::none ||
-         instance.distinct))
+         candidates.instance().distinct))
         throw Error("a slice is of one sweep, and this count is made of several");
     if (record.finished.size() > plan.terms->all().size()) throw Unfit();
     std::map<Method, std::string> refused;
-    while (const Refusal refusal = check(plan, candidates, record, saved)) {
+    const Choice best = plan.choice;
+    while (const Refusal refusal = check(plan, candidates, record)) {
         refused[plan.choice.method] = *refusal;
         const std::optional<Method> other =
             plan.choice.is_free ? stand_in(candidates, refused) : std::nullopt;
         if (!other) {
-            plan.refusal = refusal_of(refused, record);
-            break;
+            return {.choice = best,
+                    .terms = candidates.terms(best.method),
+                    .refusal = words_for(refused, record)};
         }
         plan.choice = {*other, *refusal, true};
         plan.terms = candidates.terms(*other);

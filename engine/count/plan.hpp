@@ -4,7 +4,6 @@
 
 #include "count/choice.hpp"
 #include "count/record.hpp"
-#include "sweep/backward/rewind.hpp"
 
 namespace ktour {
 
@@ -16,22 +15,12 @@ struct Plan {
     std::string warning{};
     /// If no method fits the machine, this says why, and the rest is of no use.
     Refusal refusal{};
-
-    // The work that was checked, ready to begin: one pass that gives every term, or else the first
-    // term that is left to count.
-    std::unique_ptr<Rewind> way_back{};
-    std::size_t first_term = 0;
-    std::unique_ptr<TermCount> first{};
 };
 
-/// What an earlier run has left of a term; null if it has not begun.
-using SavedTerms = std::function<const SavedUnit*(std::size_t term)>;
-
-/// The method and the terms alone, with nothing checked. Throws Halted.
-[[nodiscard]] Plan outline_plan(Candidates& candidates, const CountRecord& record);
-
 /// Throws Halted.
-[[nodiscard]] Plan make_plan(Setting& setting, const Instance& instance, const CountRecord& record,
-                             const SavedTerms& saved);
+[[nodiscard]] Plan make_plan(Candidates& candidates, const CountRecord& record);
+
+/// The first term that is left to count; the number of terms if there is none.
+[[nodiscard]] std::size_t next_to_count(const Plan& plan, const CountRecord& record);
 
 }  // namespace ktour

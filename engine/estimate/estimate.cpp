@@ -1,8 +1,9 @@
 #include "ktour/estimate.hpp"
 
+#include "count/outlook.hpp"
 #include "count/plan.hpp"
 #include "count/report_json.hpp"
-#include "estimate/estimator.hpp"
+#include "estimate/sampled_count.hpp"
 #include "ktour/text.hpp"
 #include "loop/run.hpp"
 #include "runtime/machine.hpp"
@@ -11,44 +12,96 @@
 namespace ktour {
 namespace {
 
-void fill(Setting& setting, const Machine& machine, Effort effort, Estimate& result) {
+/// Makes the count, with the threads of this run and the memory that it has left, unless that takes
+/// longer than `limit`.
+std::optional<Answer> count_quickly(const Setting& setting, Seconds limit) {
+    Runtime& runtime = setting.runtime;
+    Grant grant(&runtime.memory);
+    grant.grow(runtime.memory.room(), "a quick count");
+    return run_count(setting.problem,
+                     {.method = Method::sweep,
+                      .threads = runtime.arena.threads(),
+                      .memory = grant.bytes(),
+                      .scratch = runtime.scratch,
+                      .time_limit = limit,
+                      .on_progress = [&](const Progress&) { runtime.halt.check(); }})
+        .answer;
+}
+
+void add_search(Candidates& candidates, Estimate& result) {
+    const Term* const term = candidates.terms(Method::search)->first_to_count();
+    const Instance& instance = candidates.instance();
+    if (term == nullptr || !is_searchable(*instance.graph)) return;
+    const Forecast& forecast = candidates.forecast(Method::search);
+    candidates.describe(Method::search, result);
+    result.search = {
+        result.search->tries * static_cast<double>(candidates.terms(Method::search)->to_count()),
+        forecast.cost.wall, forecast.needs.memory};
+    // One term's sample says nothing of the number of tours in another that is folded otherwise.
+    if (instance.wanted_symmetry() == nullptr)
+        result.count = sample_count(candidates.setting(), instance, term->instance);
+}
+
+void add_sweeps(Candidates& candidates, Estimate& result) {
+    const Machine& machine = candidates.setting().machine;
+    candidates.describe(Method::halves, result);
+    if (result.halves) {
+        HalvesEstimate& halves = *result.halves;
+        const Forecast& forecast = candidates.forecast(Method::halves);
+        const Seconds time = forecast.cost.wall;
+        // So far its times are those of the first term.
+        for (Seconds* const part : {&halves.base_time, &halves.slowest_shard})
+            *part *= halves.planned ? time / halves.time : 0;
+        halves.time = time;
+        halves.memory = forecast.needs.memory;
+        halves.scratch = forecast.needs.scratch;
+        halves.least_memory = forecast.needs.least_memory;
+        halves.refusal = refusal_of(forecast, machine);
+    }
+    candidates.describe(Method::sweep, result);
+    SweepEstimate& sweep = result.sweep.value();
+    const Forecast& forecast = candidates.forecast(Method::sweep);
+    sweep.time = forecast.cost.wall;
+    sweep.budget = static_cast<double>(machine.memory);
+    sweep.needs = forecast.needs;
+    sweep.refusal = refusal_of(forecast, machine);
+}
+
+void fill(Setting& setting, Estimate& result) {
     const Instance instance = make_instance(setting.problem, &setting.runtime);
     Candidates candidates(setting, instance);
-    const Plan plan = outline_plan(candidates, {setting.problem});
+    const Plan plan = make_plan(candidates, {setting.problem});
     result.proof = plan.proof;
     if (!result.proof && plan.terms->to_count() == 0)
         result.proof = Proof{0, "an argument rules out every case"};
     if (result.proof) return;
     result.method = plan.choice.method;
-    const Estimator estimator{setting, machine, effort,
-                              static_cast<double>(candidates.terms(Method::search)->to_count())};
-    if (const Term* const term = candidates.terms(Method::search)->first_to_count();
-        term != nullptr && is_searchable(*instance.graph))
-        estimate_search(estimator, instance, term->instance, result);
-    // One term's sample says nothing of the number of tours in another that is folded otherwise.
-    if (instance.wanted_symmetry() != nullptr) result.count.reset();
-    const Term* const term =
-        candidates.obstacle() ? nullptr : candidates.terms(Method::sweep)->first_to_count();
-    if (term == nullptr) return;
-    const SweepEstimate& sweep = result.sweep.emplace(estimate_sweep(estimator, term->instance));
-    result.halves = estimate_halves(estimator, term->instance);
+    add_search(candidates, result);
+    if (candidates.obstacle() || candidates.terms(Method::sweep)->to_count() == 0) return;
+    add_sweeps(candidates, result);
 
-    constexpr Seconds quick_count = std::chrono::seconds(10);
+    constexpr Seconds quick_count = std::chrono::seconds(5);
+    const SweepEstimate& sweep = *result.sweep;
     const bool sampled = result.count && result.count->is_reliable && result.count->mean > 0;
     const bool fits_here =
         sweep.needs.full_memory < static_cast<double>(setting.runtime.memory.room());
-    if (sampled || !sweep.planned || !fits_here || sweep.time > quick_count) return;
-    if (const auto answer = estimator.trial(Method::sweep, quick_count).answer)
+    const Seconds time =
+        candidates.forecast(Method::sweep).cost.work / setting.runtime.arena.threads();
+    if (sampled || !sweep.planned || !fits_here || time > quick_count / 2) return;
+    if (const std::optional<Answer> answer = count_quickly(setting, quick_count))
         result.exact = answer->count;
 }
 
 }  // namespace
 
 Estimate estimate(const Problem& problem, const Options& options, Effort effort) {
+    constexpr double thorough_care = 16;
+    check_options(options);
     Options free = options;
     free.method = Method::automatic;
     free.split_depth.reset();
     free.checkpoint.clear();
+    free.shard = {};
     const int threads = options.threads.value_or(default_threads());
     if (threads <= Options::max_threads) free.threads = std::min(threads, default_threads());
     Run run(free);
@@ -56,8 +109,12 @@ Estimate estimate(const Problem& problem, const Options& options, Effort effort)
     Estimate result{.threads = threads, .shards = options.shard.count};
     const auto command = [&](const Report& report) {
         Setting setting{problem, free, division_of(report.numbering), runtime, run.observer()};
-        fill(setting, {options.memory.value_or(runtime.memory.budget()), runtime.scratch, threads},
-             effort, result);
+        const bool is_here = options.memory.value_or(0) <= available_memory();
+        setting.machine = {options.memory.value_or(runtime.memory.budget()),
+                           is_here ? runtime.scratch : "", threads};
+        setting.shards = result.shards;
+        setting.care = effort == Effort::thorough ? thorough_care : 1;
+        fill(setting, result);
     };
     result.outcome = run.perform(command).outcome;
     return result;
@@ -111,6 +168,7 @@ std::string estimate_json(const Problem& problem, const Estimate& estimate) {
                                    {"base_seconds", halves->base_time.count()},
                                    {"slowest_shard_seconds", halves->slowest_shard.count()},
                                    {"memory", halves->memory},
+                                   {"least_memory", halves->least_memory},
                                    {"scratch", halves->scratch}});
         }
     }

@@ -85,20 +85,17 @@ Source BaseMaker::read(const fs::path& path, std::uint64_t identity) const {
     }
 }
 
-Refusal BaseMaker::prepare() {
-    if (base_ || route_) return {};
+void BaseMaker::prepare() {
+    if (base_ || route_) return;
     Course course{half_.order, sources_, half_.base};
     if (!makes_whole_) course.filters[half_.base] = wanted_;
-    route_ = fit_route(course, context_.storage.runtime);
-    // Its layers are sparse at first, so a forecast of their size would refuse what does fit.
-    return route_->is_whole() ? Refusal()
-                              : shortfall(*route_, machine_of(context_.storage.runtime));
+    route_ = whole_route(course, context_.forecast.touched, context_.storage.runtime);
 }
 
 void BaseMaker::advance(const Halt& pause, double fraction_at_end) {
     if (makes_whole_ && !wait_for_lock(pause)) return;
     if (find_file()) return unlock();
-    if (const Refusal refusal = prepare()) throw OutOfReach(*refusal);
+    prepare();
     if (!pass_) {
         Storage& storage = context_.storage;
         pass_.emplace(

@@ -3,8 +3,8 @@
 
 #include "methods/sweeping.hpp"
 #include "runtime/file.hpp"
+#include "sweep/halves/halves_forecast.hpp"
 #include "sweep/halves/join.hpp"
-#include "sweep/halves/slices.hpp"
 
 namespace ktour {
 
@@ -13,6 +13,7 @@ struct HalvesContext {
     const Setting& setting;
     const Cut& cut;
     const Slicing& slicing;
+    const HalvesForecast& forecast;
     Storage& storage;
     /// For the bases.
     Gauge& gauge;
@@ -26,15 +27,13 @@ public:
 
     /// Takes the base from its file, if there is one. Throws Error if that is damaged, and Halted.
     bool find_file();
-    /// Makes the route, unless it has the base or a route already. Throws Halted.
-    [[nodiscard]] Refusal prepare();
+    /// Makes the route, unless it has the base or a route already. Throws Halted and OutOfReach.
+    void prepare();
     /// Works until it has the base, or until `pause` is requested. The gauge goes up to that
     /// fraction. Throws Halted.
     void advance(const Halt& pause, double fraction_at_end);
 
     [[nodiscard]] const std::optional<Source>& base() const { return base_; }
-    /// The route that `prepare` has made; null if there is none.
-    [[nodiscard]] const Route* route() const { return route_.get(); }
 
     /// Of the bins that have this part of the finished base.
     [[nodiscard]] Bytes bytes_in(const Filter& part) const;

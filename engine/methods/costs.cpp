@@ -26,15 +26,15 @@ double bitboard_words(const Instance& instance) {
 
 }  // namespace
 
-Forecast search_forecast(const Instance& instance, const TreeSample& sample, bool shares_endings,
-                         const Division& division) {
+Seconds rough_search_time(const Instance& instance, const TreeSample& sample, bool shares_endings,
+                          const Division& division) {
     Seconds time = sample.tries * time_per_try +
                    sample.settled * bitboard_words(instance) * time_to_settle_a_square;
     // Rounded, as the last digit of a power may differ between machines.
     if (shares_endings)
         time = std::min(time, std::round(endings_in(sample.tries) / 1e3) * 1e3 * time_per_ending);
     if (division.time_per_try) time = sample.tries * *division.time_per_try;
-    return {time, !sample.exact && sample.tours == 0};
+    return time;
 }
 
 // The sample goes down the tree's whole depth, and each root case may be one long forced line.
@@ -54,20 +54,20 @@ std::size_t sample_population(const Instance& instance) {
 
 double endings_in(double tries) { return 30 * std::pow(tries, 0.55); }
 
-std::optional<Forecast> sweep_forecast(const RoughCost& cost) {
+std::optional<Seconds> rough_sweep_time(const RoughCost& cost) {
     if (is_beyond_any_machine(cost)) return {};
-    return Forecast{time_to_start_a_sweep + cost.work() * time_per_counter};
+    return time_to_start_a_sweep + cost.work() * time_per_counter;
 }
 
 // Long counters cost a sweep in proportion, but the join as their square.
-std::optional<Forecast> halves_forecast(const Cut& cut, std::size_t slices, int squares) {
+std::optional<Seconds> rough_halves_time(const Cut& cut, std::size_t slices, int squares) {
     // A half's counters gain about a bit for each of its squares, and a limb of the join has so
     // many.
     constexpr double bits_per_limb = 40;
     if (is_beyond_any_machine(cut.peak())) return {};
     const double limbs = std::ceil(squares / 2.0 / bits_per_limb);
     const double work = cut.base_work + cut.slice_work + (limbs - 1) * cut.join_work;
-    return Forecast{work * time_per_counter + static_cast<double>(slices) * time_per_slice};
+    return work * time_per_counter + static_cast<double>(slices) * time_per_slice;
 }
 
 // A folded board is half the length at most, and far cheaper than that when it is short.

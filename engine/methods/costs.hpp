@@ -1,8 +1,6 @@
-// The cost model: how long each way of counting takes on one thread. Plans, estimates and the
-// shares of a progress line all come from here.
-//
-// Its speeds are those of one core of the machine in docs/performance.md, and not this machine's,
-// so that every shard of a count chooses its method alike. Changing them makes a new numbering.
+// Rough times on one thread, which take microseconds to tell and are the same on every machine.
+// Shards choose their method by them, so changing them makes a new numbering. A table weighs its
+// boards by them, having too many to forecast each.
 #pragma once
 
 #include "ktour/boards.hpp"
@@ -12,15 +10,9 @@
 
 namespace ktour {
 
-struct Forecast {
-    Seconds time{0};
-    /// A sample that died out before any tour may have missed nearly all of a tree, as on strips.
-    bool is_lower_bound = false;
-};
-
 /// For a tree of which this is a sample.
-[[nodiscard]] Forecast search_forecast(const Instance& instance, const TreeSample& sample,
-                                       bool shares_endings, const Division& division);
+[[nodiscard]] Seconds rough_search_time(const Instance& instance, const TreeSample& sample,
+                                        bool shares_endings, const Division& division);
 /// What taking that sample and finding the root cases would take, at the least.
 [[nodiscard]] Seconds time_to_sample(const Instance& instance, const Division& division);
 /// How many lines a sample of a tree follows.
@@ -33,16 +25,9 @@ struct Forecast {
 inline constexpr Seconds time_per_counter = std::chrono::nanoseconds(2);
 
 // These give nothing for what is beyond any machine.
-[[nodiscard]] std::optional<Forecast> sweep_forecast(const RoughCost& cost);
-[[nodiscard]] std::optional<Forecast> halves_forecast(const Cut& cut, std::size_t slices,
-                                                      int squares);
-
-/// A pass and its way back, in whole sweeps.
-inline constexpr double sweeps_to_go_back = 3;
-/// Of a slice's work, in each half. The rest is the join.
-inline constexpr double half_of_slice = 0.4;
-/// The speed at which layers spill and come back.
-inline constexpr double disk_bytes_per_second = 400e6;
+[[nodiscard]] std::optional<Seconds> rough_sweep_time(const RoughCost& cost);
+[[nodiscard]] std::optional<Seconds> rough_halves_time(const Cut& cut, std::size_t slices,
+                                                       int squares);
 
 /// Against 1 for a term on the whole board.
 [[nodiscard]] double relative_cost(const Term& term);

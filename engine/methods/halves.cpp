@@ -7,7 +7,6 @@
 #include "runtime/digest.hpp"
 #include "stored/problem_json.hpp"
 #include "sweep/halves/base.hpp"
-#include "sweep/halves/halves_needs.hpp"
 
 namespace ktour {
 namespace {
@@ -22,29 +21,48 @@ public:
         slice_on(setting.options.slice_on);
     }
 
-    [[nodiscard]] std::optional<Forecast> forecast() const override {
-        return halves_forecast(cut_, slicing_->slices(), instance_.graph->size());
+    [[nodiscard]] std::optional<Seconds> rough_time() const override {
+        return rough_halves_time(cut_, slicing_->slices(), instance_.graph->size());
     }
 
-    [[nodiscard]] Refusal prepare(const SavedUnit* saved) override {
+    [[nodiscard]] Forecast forecast() override {
+        if (!is_beyond_any_machine(cut_.peak())) return Forecast(own_forecast());
+        Forecast beyond;
+        beyond.obstacle = shortfall(cut_.peak(), setting_.machine);
+        return beyond;
+    }
+
+    void describe(Estimate& estimate) override {
+        HalvesEstimate& halves =
+            estimate.halves.emplace(HalvesEstimate{.cut = static_cast<int>(cut_.vertices.size()),
+                                                   .slices = slicing_->slices(),
+                                                   .planned = !is_beyond_any_machine(cut_.peak())});
+        if (!halves.planned) return;
+        halves.time = own_forecast().cost.wall;
+        halves.base_time = forecast_->bases.wall;
+        for (int index = 1; index <= setting_.shards && std::cmp_less_equal(index, halves.slices);
+             ++index) {
+            Seconds time{0};
+            for (const Slice& slice : slicing_->slices_of({index, setting_.shards}))
+                time += forecast_->slices.at(slice.pattern).cost.wall;
+            halves.slowest_shard = std::max(halves.slowest_shard, time);
+        }
+    }
+
+    void prepare(const SavedUnit* saved) override {
         const Options& options = setting_.options;
-        const Machine machine = machine_of(setting_.runtime);
-        if (Refusal refusal = shortfall(cut_, machine)) return refusal;
         if (saved != nullptr) {
-            if (!options.slice_on && saved->state.contains("sliced_on"))
-                slice_on(squares_from(saved->state["sliced_on"]));
+            const Json& squares = saved->state.value("sliced_on", to_json(squares_));
+            if (!options.slice_on && squares != to_json(squares_)) slice_on(squares_from(squares));
             check_division(*saved, division());
             gauge_.fraction = saved->state.value("done", 0.0);
         }
         list_.emplace(
-            options.slice
-                ? std::vector{named_slice(*slicing_, squares_, options, setting_.problem.board)}
-                : slicing_->slices_of(options.shard),
-            options.rechecks, saved != nullptr ? &saved->state : nullptr,
+            own_slices(), options.rechecks, saved != nullptr ? &saved->state : nullptr,
             saved != nullptr ? SliceWork::begun_in(saved->state) : std::vector<Pattern>());
         slices_done_ = list_->slices_done();
-        storage_.emplace(setting_.runtime, size_of_halves(cut_, machine));
-        context_.emplace(HalvesContext{setting_, cut_, *slicing_, *storage_, gauge_});
+        storage_.emplace(setting_.runtime, own_forecast().size);
+        context_.emplace(HalvesContext{setting_, cut_, *slicing_, *forecast_, *storage_, gauge_});
         for (const Side side : cut_.sides_with_a_base())
             bases_.emplace_back(*context_, side, wanted_of(side), saved);
         runner_.emplace(*context_, *list_, saved);
@@ -52,28 +70,22 @@ public:
             if (!is_finished()) base.find_file();
         }
         book();
-        BaseMaker* const first = base_to_make();
-        return first != nullptr && !is_finished() ? first->prepare() : Refusal();
+        if (BaseMaker* const first = base_to_make(); first != nullptr && !is_finished())
+            first->prepare();
     }
 
     void announce() const override {
         std::string squares;
         for (const Square square : squares_)
             squares += " " + square_name(square, setting_.problem.board);
-        const Machine machine = machine_of(setting_.runtime);
         const std::size_t slices = list_->slices().size();
         Observer& observer = setting_.observer;
         observer.noted(fmt::format(
-            "Halves: {}, a cut of {}, {}{}{}; a budget of {}", counted(machine.threads, "thread"),
+            "Halves: {}, a cut of {}, {}{}{}", counted(setting_.runtime.arena.threads(), "thread"),
             cut_.vertices.size(), slices == slicing_->slices() ? "" : fmt::format("{} of ", slices),
-            counted(slicing_->slices(), "slice"), squares.empty() ? "" : " on" + squares,
-            size_text(static_cast<double>(machine.memory))));
+            counted(slicing_->slices(), "slice"), squares.empty() ? "" : " on" + squares));
         if (bases_.front().base())
             observer.noted("The base, from which the slices start, is read from its file");
-        const Route* const route = bases_.front().route();
-        if (route != nullptr &&
-            route->size().largest_layer > static_cast<double>(machine.memory) / 3)
-            warn_of_tmpfs(setting_.runtime, observer);
     }
 
     void advance(const Halt& pause) override {
@@ -147,6 +159,20 @@ private:
     void slice_on(const std::optional<std::vector<Square>>& squares) {
         slicing_.emplace(slicing_on(squares, cut_, *instance_.graph, setting_.problem.board));
         squares_ = instance_.graph->places_of(slicing_->vertices());
+        forecast_.reset();
+    }
+
+    [[nodiscard]] std::vector<Slice> own_slices() const {
+        const Options& options = setting_.options;
+        if (!options.slice) return slicing_->slices_of(options.shard);
+        return {named_slice(*slicing_, squares_, options, setting_.problem.board)};
+    }
+
+    const HalvesForecast& own_forecast() {
+        if (!forecast_)
+            forecast_ = forecast_halves(cut_, *slicing_, own_slices(), setting_.machine,
+                                        setting_.care, setting_.runtime);
+        return *forecast_;
     }
 
     /// It covers both halves, the slices and their sizes, which deal them to the shards.
@@ -191,19 +217,16 @@ private:
         });
     }
 
-    // The shares of all the work in one base, and in one unit of Slice::size.
-    [[nodiscard]] double all_work() const {
-        return cut_.base_work + work_per_size() * list_->size_of_all();
+    [[nodiscard]] Seconds all_work() const {
+        return forecast_->bases.work + runner_->work_in_all() + Nanoseconds(1);
     }
-    [[nodiscard]] double work_per_size() const { return cut_.slice_work / slicing_->total_size(); }
     [[nodiscard]] double share_of_base() const {
-        return cut_.base_work / all_work() / static_cast<double>(bases_.size());
+        return forecast_->bases.work / all_work() / static_cast<double>(bases_.size());
     }
-    [[nodiscard]] double share_of_size() const { return work_per_size() / all_work(); }
 
     /// Without a base that is only begun.
     [[nodiscard]] double fraction_done() const {
-        return bases_made_ * share_of_base() + runner_->size_done() * share_of_size();
+        return bases_made_ * share_of_base() + runner_->work_done() / all_work();
     }
     [[nodiscard]] double fraction() const {
         return std::min(1.0, std::max(fraction_done(), gauge_.fraction.load()));
@@ -221,6 +244,7 @@ private:
     Cut cut_;
     std::optional<Slicing> slicing_;
     std::vector<Square> squares_;
+    std::optional<HalvesForecast> forecast_;
     std::optional<SliceList> list_;
     Gauge gauge_;
     std::atomic<std::size_t> slices_done_{0};

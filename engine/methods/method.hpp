@@ -7,7 +7,7 @@
 #include "loop/options.hpp"
 #include "loop/unit.hpp"
 #include "methods/costs.hpp"
-#include "sweep/store/needs.hpp"
+#include "methods/forecast.hpp"
 #include "terms/terms.hpp"
 
 namespace ktour {
@@ -27,6 +27,11 @@ struct Setting {
     std::filesystem::path files{};
     /// Made by the first search that needs it. All terms have one graph, and so share endings.
     std::shared_ptr<Endings> endings{};
+    /// What forecasts are for. An estimate may ask about another machine, and about more shards.
+    Machine machine = machine_of(runtime);
+    int shards = options.shard.count;
+    /// As for a Survey.
+    double care = 1;
 };
 
 [[nodiscard]] inline Stopping stopping_of(const Setting& setting) {
@@ -37,11 +42,15 @@ struct Setting {
 /// use as a Unit.
 class TermCount : public Unit {
 public:
-    /// Nothing if the term is beyond this method on any machine.
-    [[nodiscard]] virtual std::optional<Forecast> forecast() const = 0;
-    /// Gets ready to count, going on from `saved` unless that is null. If that does not fit this
-    /// machine, it says why. Throws Halted, and Unfit.
-    [[nodiscard]] virtual Refusal prepare(const SavedUnit* saved) = 0;
+    /// See costs.hpp. Nothing if the term is beyond this method on any machine.
+    [[nodiscard]] virtual std::optional<Seconds> rough_time() const = 0;
+    /// Of this run's shard. Throws Halted.
+    [[nodiscard]] virtual Forecast forecast() = 0;
+    /// Adds to an estimate what only this method can tell. Throws Halted.
+    virtual void describe(Estimate& estimate) = 0;
+    /// Gets ready to count, going on from `saved` unless that is null. Throws Halted, Unfit, and
+    /// OutOfReach if its forecast does not fit.
+    virtual void prepare(const SavedUnit* saved) = 0;
     /// Tells the observer how the work is laid out.
     virtual void announce() const = 0;
 

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "ktour/text.hpp"
+#include "methods/search_forecast.hpp"
 #include "methods/search_json.hpp"
-#include "methods/search_method.hpp"
 #include "methods/search_share.hpp"
 #include "runtime/digest.hpp"
 #include "search/ending_table.hpp"
@@ -43,11 +43,17 @@ public:
           outlet_(outlet),
           repeats_(outlet != nullptr ? 1 : Emitter(instance_, tree_.kind).repeats()) {}
 
-    [[nodiscard]] std::optional<Forecast> forecast() const override {
-        return search_forecast(instance_, tree_.sample, tree_.shares_endings, setting_.division);
+    [[nodiscard]] std::optional<Seconds> rough_time() const override {
+        return rough_search_time(instance_, tree_.sample, tree_.shares_endings, setting_.division);
     }
 
-    [[nodiscard]] Refusal prepare(const SavedUnit* saved) override {
+    [[nodiscard]] Forecast forecast() override {
+        return forecast_search(instance_, tree_, setting_);
+    }
+
+    void describe(Estimate& estimate) override { estimate.search = {.tries = tree_.sample.tries}; }
+
+    void prepare(const SavedUnit* saved) override {
         const Halt& halt = runtime_.halt;
         const Shard shard = setting_.options.shard;
         const std::optional<int> depth =
@@ -77,7 +83,6 @@ public:
             saved != nullptr ? saved->state.value("done", tasks_at_start_) : 0;
         if (tree_.kind == TreeKind::naive && saved == nullptr && shard.count == 1)
             start_ = Start{0, 0, 0, search_->state().tries};
-        return {};
     }
 
     void announce() const override {

@@ -35,12 +35,9 @@ SliceList::SliceList(std::vector<Slice> slices, unsigned rechecks, const Json* s
     std::size_t known = 0;
     for (const Slice& slice : slices_) {
         known += done_.count(slice.pattern);
-        size_of_all_ += done_.contains(slice.pattern) ? slice.size : 0;
         if (!done_.contains(slice.pattern)) entries_.push_back({&slice, slice.pattern});
         if (to_recheck.contains(&slice)) entries_.push_back({&slice, *slice.flipped});
     }
-    for (const Entry& entry : entries_) size_left_ += entry.slice->size;
-    size_of_all_ += size_left_;
     std::vector<Entry> first;
     std::ranges::copy_if(entries_, std::back_inserter(first), is_begun, &Entry::pattern);
     std::erase_if(entries_, [&](const Entry& entry) { return is_begun(entry.pattern); });
@@ -62,7 +59,6 @@ bool SliceList::note(const Entry& entry, const BigCount& cycles) {
     const auto [slice, pattern] = entry;
     std::erase_if(entries_,
                   [swept = pattern](const Entry& other) { return other.pattern == swept; });
-    size_left_ -= slice->size;
     if (cycles % slice->swept != 0) throw_failed_check();
     const BigCount each = cycles / slice->swept;
     Counted& known = done_.try_emplace(slice->pattern, Counted{each}).first->second;

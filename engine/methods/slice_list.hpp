@@ -29,9 +29,7 @@ public:
     [[nodiscard]] bool can_begin(const Entry& entry) const {
         return entry.pattern == entry.slice->pattern || done_.contains(entry.slice->pattern);
     }
-    /// The sizes of all patterns, swept or not, and of those that are left.
-    [[nodiscard]] double size_of_all() const { return size_of_all_; }
-    [[nodiscard]] double size_left() const { return size_left_; }
+    [[nodiscard]] bool is_done(const Slice& slice) const { return done_.contains(slice.pattern); }
     [[nodiscard]] std::size_t slices_done() const { return done_.size(); }
 
     /// The cycles of a pattern and of its mirror image. Returns whether nothing is left to sweep of
@@ -53,8 +51,6 @@ private:
     std::vector<Slice> slices_;
     std::map<Pattern, Counted> done_;
     std::vector<Entry> entries_;
-    double size_of_all_ = 0;
-    double size_left_ = 0;
 };
 
 }  // namespace ktour

@@ -1,7 +1,5 @@
 #include "methods/slice_runner.hpp"
 
-#include "sweep/halves/halves_needs.hpp"
-
 namespace ktour {
 
 /// One call of `advance`.
@@ -20,6 +18,11 @@ struct SliceRunner::Round {
 
 SliceRunner::SliceRunner(const HalvesContext& context, SliceList& list, const SavedUnit* saved)
     : context_(context), list_(list) {
+    for (const Slice& slice : list.slices())
+        work_finished_ += list.is_done(slice) ? forecast_of(slice).cost.work : Seconds(0);
+    work_in_all_ = work_finished_;
+    for (const SliceList::Entry& entry : list.to_sweep())
+        work_in_all_ += forecast_of(*entry.slice).cost.work;
     if (saved == nullptr) return;
     const std::vector<Pattern> patterns = SliceWork::begun_in(saved->state);
     for (const SliceList::Entry& entry : list.to_sweep()) {
@@ -27,19 +30,17 @@ SliceRunner::SliceRunner(const HalvesContext& context, SliceList& list, const Sa
     }
 }
 
-double SliceRunner::layer_bytes(const Slice& slice) const {
-    const double share = slice.size / context_.slicing.total_size() / (context_.cut.flip ? 2 : 1);
-    return share * size_of_halves(context_.cut, machine_of(context_.storage.runtime)).largest_layer;
+const SliceForecast& SliceRunner::forecast_of(const Slice& slice) const {
+    return context_.forecast.slices.at(slice.pattern);
 }
 
 double SliceRunner::bytes_for(const Slice& slice) const {
-    // Each half has a route and a layer, and each thread has tables for one of them or the join.
-    constexpr double routes_of_base = 0.25;
+    // Each thread has tables for one of the halves or for the join, and a route may be twice its
+    // forecast.
     constexpr double tables_per_thread = 2 << 20;
-    const Runtime& runtime = context_.storage.runtime;
-    return 2 * layer_bytes(slice) +
-           routes_of_base * size_of_halves(context_.cut, machine_of(runtime)).route +
-           tables_per_thread * runtime.arena.threads();
+    const SliceForecast& forecast = forecast_of(slice);
+    return forecast.layers + 2 * forecast.routes +
+           tables_per_thread * context_.storage.runtime.arena.threads();
 }
 
 void SliceRunner::advance(const Halt& pause, const std::array<BaseMaker*, 2>& bases,
@@ -98,6 +99,7 @@ void SliceRunner::serve(Round& round, Arena::Context& task) try {
         lock.lock();
         std::unique_ptr<SliceWork> finished = std::move(begun.work);
         begun_.erase(entry->pattern);
+        work_finished_ += forecast_of(*entry->slice).cost.work;
         round.bytes_running = std::max(0.0, round.bytes_running - bytes);
         const bool is_done = list_.note(*entry, *cycles);
         lock.unlock();
@@ -128,7 +130,7 @@ std::optional<SliceList::Entry> SliceRunner::next_entry(const Round& round) cons
 SliceRunner::Begun& SliceRunner::begin(const SliceList::Entry& entry, const SavedUnit* saved) {
     if (const auto known = begun_.find(entry.pattern); known != begun_.end()) return known->second;
     auto work =
-        std::make_unique<SliceWork>(context_, entry.pattern, layer_bytes(*entry.slice), saved);
+        std::make_unique<SliceWork>(context_, entry.pattern, forecast_of(*entry.slice), saved);
     return begun_[entry.pattern] = {entry, std::move(work)};
 }
 
@@ -141,12 +143,12 @@ void SliceRunner::drop_begun() {
     begun_.clear();
 }
 
-double SliceRunner::size_done() const {
+Seconds SliceRunner::work_done() const {
     const std::lock_guard lock(mutex_);
-    double size = list_.size_of_all() - list_.size_left();
+    Seconds work = work_finished_;
     for (const auto& [pattern, begun] : begun_)
-        size += begun.entry.slice->size * begun.work->fraction_done();
-    return size;
+        work += forecast_of(*begun.entry.slice).cost.work * begun.work->fraction_done();
+    return work;
 }
 
 Bytes SliceRunner::bytes_to_save() const {

@@ -24,8 +24,9 @@ public:
     void drop_begun();
 
     // Any thread may call these.
-    /// In units of Slice::size.
-    [[nodiscard]] double size_done() const;
+    /// By the forecast, with the slices that earlier runs have done.
+    [[nodiscard]] Seconds work_in_all() const { return work_in_all_; }
+    [[nodiscard]] Seconds work_done() const;
     [[nodiscard]] Bytes bytes_to_save() const;
 
 private:
@@ -36,7 +37,7 @@ private:
     };
     struct Round;
 
-    [[nodiscard]] double layer_bytes(const Slice& slice) const;
+    [[nodiscard]] const SliceForecast& forecast_of(const Slice& slice) const;
     /// About the most memory that its layers, routes and tables take.
     [[nodiscard]] double bytes_for(const Slice& slice) const;
     /// Which of their parts will be read.
@@ -50,7 +51,9 @@ private:
     const HalvesContext& context_;
     SliceList& list_;
     bool has_told_bases_ = false;
+    Seconds work_in_all_{0};
     mutable Mutex mutex_;
+    Seconds work_finished_{0};
     std::map<Pattern, Begun> begun_;
     /// Held while the listener is told, which may wait for a thread that wants the other lock.
     std::mutex telling_;

@@ -4,11 +4,12 @@
 
 namespace ktour {
 
-SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, double layer_bytes,
+SliceWork::SliceWork(const HalvesContext& context, Pattern pattern, const SliceForecast& forecast,
                      const SavedUnit* saved)
     : context_(context),
       pattern_(std::move(pattern)),
-      join_(context.cut, context.storage, layer_bytes) {
+      share_of_join_(forecast.share_of_join),
+      join_(context.cut, context.storage, forecast.layers / 2) {
     if (saved == nullptr) return;
     joined_ = count_from(saved->state.at("joined").at(pattern_));
     for (const Side side : {Side::upper, Side::lower}) {
@@ -73,8 +74,8 @@ void SliceWork::sweep_half(Side side, const Halt& pause, BaseMaker& base) {
         // Where the base lies at the cut, the second says all that the first does.
         course.filters[half.base] = at_base;
         course.filters[half.order.taken] = context_.slicing.at_cut(pattern_, side);
-        const std::shared_ptr<const Route> route = fit_route(course, storage.runtime);
-        if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(storage.runtime)));
+        const std::shared_ptr<const Route> route =
+            whole_route(course, context_.forecast.touched, storage.runtime);
         work.pass.emplace(
             route, std::move(course.sources), storage,
             PassOptions{stopping_of(context_.setting), join_.sorting(side), &work.gauge});
@@ -106,8 +107,8 @@ void SliceWork::save_into(SavedUnit& unit) const {
 }
 
 double SliceWork::fraction_done() const {
-    return half_of_slice * (halves_[0].gauge.fraction + halves_[1].gauge.fraction) +
-           (1 - 2 * half_of_slice) * joining_.fraction;
+    return std::lerp((halves_[0].gauge.fraction + halves_[1].gauge.fraction) / 2,
+                     joining_.fraction.load(), share_of_join_);
 }
 
 Bytes SliceWork::bytes_to_save() const {

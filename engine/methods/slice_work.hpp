@@ -10,9 +10,8 @@ enum class Sweeping { in_turn, side_by_side };
 
 class SliceWork {
 public:
-    /// Each half's last layer has about so many bytes. It goes on from what `saved` has of this
-    /// pattern, unless that is null.
-    SliceWork(const HalvesContext& context, Pattern pattern, double layer_bytes,
+    /// It goes on from what `saved` has of this pattern, unless that is null.
+    SliceWork(const HalvesContext& context, Pattern pattern, const SliceForecast& forecast,
               const SavedUnit* saved);
 
     /// The patterns that a unit has begun.
@@ -48,6 +47,7 @@ private:
 
     const HalvesContext& context_;
     Pattern pattern_;
+    double share_of_join_;
     Join join_;
     std::array<HalfWork, 2> halves_;
     /// Of the blocks that have left both layers.

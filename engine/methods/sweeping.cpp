@@ -8,16 +8,25 @@
 namespace ktour {
 
 void announce_sweep(const RouteSize& size, const Runtime& runtime, Observer& observer) {
+    observer.noted(fmt::format("Sweep: {}, {} counters", counted(runtime.arena.threads(), "thread"),
+                               short_number(size.counters)));
+}
+
+void announce_needs(const RouteSize& size, const Runtime& runtime, Observer& observer) {
     const Machine machine = machine_of(runtime);
     const SweepNeeds needs = needs_of(size, machine);
-    observer.noted(fmt::format("Sweep: {}, {} counters; about {} of memory, within a budget of {}",
-                               counted(machine.threads, "thread"), short_number(size.counters),
-                               size_text(needs.memory),
-                               size_text(static_cast<double>(machine.memory))));
-    if (needs.scratch == 0) return;
-    observer.noted(fmt::format("Layers will spill: about {} of scratch space in '{}'",
-                               size_text(needs.scratch), machine.scratch.string()));
-    warn_of_tmpfs(runtime, observer);
+    announce_sweep(size, runtime, observer);
+    observer.noted("It needs about " + needs_text(needs, machine));
+    if (needs.scratch > 0) warn_of_tmpfs(runtime, observer);
+}
+
+std::string needs_text(const SweepNeeds& needs, const Machine& machine) {
+    return fmt::format("{} of memory within a budget of {}, and {}", size_text(needs.memory),
+                       size_text(static_cast<double>(machine.memory)),
+                       needs.scratch == 0
+                           ? "no scratch space"
+                           : fmt::format("{} of scratch space in '{}'", size_text(needs.scratch),
+                                         machine.scratch.string()));
 }
 
 void warn_of_tmpfs(const Runtime& runtime, Observer& observer) {

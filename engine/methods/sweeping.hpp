@@ -7,8 +7,11 @@
 
 namespace ktour {
 
-/// Tells the observer what a pass of this size needs.
+/// Tells the observer how large a pass is.
 void announce_sweep(const RouteSize& size, const Runtime& runtime, Observer& observer);
+/// The same for one that has no forecast, with what it needs.
+void announce_needs(const RouteSize& size, const Runtime& runtime, Observer& observer);
+[[nodiscard]] std::string needs_text(const SweepNeeds& needs, const Machine& machine);
 /// For a sweep that will spill.
 void warn_of_tmpfs(const Runtime& runtime, Observer& observer);
 

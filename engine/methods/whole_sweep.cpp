@@ -16,26 +16,38 @@ public:
           obvious_(obvious_cycles(graph_)),
           order_(choose_order(graph_, *instance_.graph, setting.runtime)) {}
 
-    [[nodiscard]] std::optional<Forecast> forecast() const override {
-        return sweep_forecast(order_.cost);
+    [[nodiscard]] std::optional<Seconds> rough_time() const override {
+        return rough_sweep_time(order_.cost);
     }
 
-    [[nodiscard]] Refusal prepare(const SavedUnit* saved) override {
+    [[nodiscard]] Forecast forecast() override {
         if (obvious_) return {};
+        if (!is_beyond_any_machine(order_.cost)) return Forecast(own_forecast());
+        Forecast beyond;
+        beyond.obstacle = shortfall(order_.cost, setting_.machine);
+        return beyond;
+    }
+
+    void describe(Estimate& estimate) override {
+        const bool is_planned = !obvious_ && !is_beyond_any_machine(order_.cost);
+        estimate.sweep = {
+            .frontier = order_.cost.frontier,
+            .planned = is_planned || obvious_,
+            .counters = is_planned ? own_forecast().size.counters : order_.cost.counters};
+    }
+
+    void prepare(const SavedUnit* saved) override {
+        if (obvious_) return;
         Runtime& runtime = setting_.runtime;
-        const Machine machine = machine_of(runtime);
-        if (Refusal refusal = shortfall(order_.cost, machine)) return refusal;
+        const SweepForecast& forecast = own_forecast();
         Course course{order_, {first_layer()}, order_.taken};
-        if (Refusal refusal = is_shard() ? keep_share(course) : Refusal()) return refusal;
+        if (is_shard()) keep_share(course);
         if (saved != nullptr) course.sources = resume(*saved);
-        const std::shared_ptr<const Route> route =
-            is_shard() ? make_route(course, max_slots, runtime) : fit_route(course, runtime);
-        if (Refusal refusal = shortfall(*route, machine)) return refusal;
-        storage_.emplace(runtime, route->size());
+        const std::shared_ptr<const Route> route = whole_route(course, forecast.touched, runtime);
+        storage_.emplace(runtime, forecast.size);
         gauge_.turn = route->layout().turns.front();
         pass_.emplace(route, std::move(course.sources), *storage_,
                       PassOptions{.stopping = stopping_of(setting_), .gauge = &gauge_});
-        return {};
     }
 
     void announce() const override {
@@ -70,12 +82,24 @@ public:
 private:
     [[nodiscard]] bool is_shard() const { return setting_.options.shard.count > 1; }
 
+    // A shard's is that of the whole sweep, of which it does the most near both ends.
+    const SweepForecast& own_forecast() {
+        const auto forecast_for = [&](int touched) {
+            return forecast_sweep(
+                Survey(order_, {0, order_.taken, touched}, setting_.care, setting_.runtime),
+                setting_.machine);
+        };
+        if (!forecast_)
+            forecast_ = is_shard() ? forecast_for(max_slots)
+                                   : with_fitting_legs(setting_.machine, forecast_for);
+        return *forecast_;
+    }
+
     // Which tours a share has depends on where layers are folded. So a shard keeps to the usual
     // legs, and folds only where they end, even if it goes on from the middle of one.
-    [[nodiscard]] Refusal keep_share(Course& course) {
+    void keep_share(Course& course) {
         const std::unique_ptr<Route> whole =
-            make_route(course, max_slots, setting_.runtime, {.sources = {}, .to_run = false});
-        if (!whole->is_whole()) return shortfall(*whole, machine_of(setting_.runtime));
+            whole_route(course, max_slots, setting_.runtime, {.sources = {}, .to_run = false});
         Share share = share_of(*whole, setting_.options.shard);
         division_ = setting_.division.digest_of_sweep(share.digest);
         course.filters[share.turn] = std::move(share.filter);
@@ -83,7 +107,6 @@ private:
         for (int turn = 0; turn < order_.taken; ++turn) {
             if (!std::ranges::binary_search(course.stops, turn + 1)) order_.turns[turn].mirror = -1;
         }
-        return {};
     }
 
     [[nodiscard]] std::vector<Source> resume(const SavedUnit& saved) {
@@ -108,6 +131,7 @@ private:
     SweepOrder order_;
     /// Of a shard's share. Without shards a sweep is not divided.
     std::uint64_t division_ = 0;
+    std::optional<SweepForecast> forecast_;
     Gauge gauge_;
     std::optional<Storage> storage_;
     std::optional<Pass> pass_;

@@ -205,7 +205,7 @@ private:
                               report_finished();
                           });
         if (count.sweep().refusal()) return false;
-        announce_sweep(count.sweep().size(), run_.runtime(), run_.observer());
+        announce_needs(count.sweep().size(), run_.runtime(), run_.observer());
         run_.work_on(count, uses_it_up ? batch.unit : free_name());
         return true;
     }

@@ -32,7 +32,7 @@ TermResult list_term(Run& run, Setting& setting, const Term& term, TreeUse use,
         return {proof->tours};
     }
     const std::unique_ptr<TermCount> search = listing_by(report.method, setting, term, use, outlet);
-    (void)search->prepare(nullptr);
+    search->prepare(nullptr);
     search->announce();
     try {
         run.work_on(*search);
@@ -54,10 +54,15 @@ void list(Run& run, const Problem& problem, Observer& observer, TreeUse use,
                     run.runtime(), observer, options.split_depth};
     const Terms terms(problem, instance, report.method, setting.division, &run.runtime(),
                       Terms::Values::listed);
-    for (const Term& term : terms.all())
-        as_term(run, terms, report, [&] {
+    double all = 0;
+    for (const Term& term : terms.all()) all += relative_cost(term);
+    Span span{0, 0};
+    for (const Term& term : terms.all()) {
+        span = {span.to, &term == &terms.all().back() ? 1 : span.to + relative_cost(term) / all};
+        as_term(run, span, report, [&] {
             report.terms.push_back(list_term(run, setting, term, use, outlet, report));
         });
+    }
     report.answer = answer_of(report, terms);
 }
 

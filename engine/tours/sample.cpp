@@ -156,7 +156,7 @@ private:
             rewind_.reset();
             rewind_ = std::make_unique<Rewind>(pool.instance, run_.runtime());
             if (const Refusal& refusal = rewind_->refusal()) throw OutOfReach(*refusal);
-            announce_sweep(rewind_->route().size(), run_.runtime(), run_.observer());
+            announce_needs(rewind_->route().size(), run_.runtime(), run_.observer());
             planned_ = &pool;
         }
         go_back(run_, *rewind_, report_, [&] {

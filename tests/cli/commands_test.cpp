@@ -112,6 +112,9 @@ TEST(Commands, CountsByStartComeAsAGrid) {
         nlohmann::json::parse(shell("ktour count 5x5 --by-start --json").out)["by_start"][2][2],
         "64");
     EXPECT_TRUE(contains(shell("ktour count 5x5 --by-start --format svg").out, ">304<"));
+    EXPECT_TRUE(
+        contains(shell("ktour count 3x30 --by-start --format svg").out, ">52,637,753,949,936<"));
+    EXPECT_TRUE(contains(shell("ktour count 3x70 --by-start --format svg").out, "...e+"));
 }
 
 TEST(Commands, TableHasEveryFormat) {
@@ -198,9 +201,13 @@ TEST(Commands, ARecordOfHalvesListsItsSlices) {
     expect_log("ktour count 5x5 --slice-on a1", {"cannot slice on a1", " c3"});
 }
 
-TEST(Commands, AnEstimateSaysWhatItCannotTellAndForecastsOtherMachines) {
+TEST(Commands, AnEstimateForecastsWideBoardsAndOtherMachines) {
     if (slow_build) GTEST_SKIP() << "it times sweeps";
-    EXPECT_TRUE(contains(shell("ktour estimate 9x9").out, "halves: cannot tell"));
+    EXPECT_TRUE(contains(shell("ktour estimate 9x9").out, "halves: about "));
+    const auto huge =
+        nlohmann::json::parse(shell("ktour estimate 10x10 --closed --memory 1T --json").out);
+    EXPECT_EQ(huge.at("method"), "halves");
+    EXPECT_EQ(huge.at("halves").at("in_reach"), true);
     const auto strip = nlohmann::json::parse(shell("ktour estimate 5x120 --closed --json").out);
     EXPECT_EQ(strip.at("count"), count_by(closed_tours(5, 120), Method::sweep).get_str());
     const auto large =

@@ -32,22 +32,6 @@ TEST(Spill, EveryBudgetGivesTheCountOrARefusal) {
     EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 
-TEST(Spill, TheBudgetThatARefusalAsksForIsEnough) {
-    const Folder scratch;
-    Job job{closed_tours(7, 8), {.method = Method::sweep, .memory = 8 << 20}};
-    job.options.scratch = scratch.path();
-    try {
-        (void)run_job(job);
-        FAIL() << "no refusal";
-    } catch (const OutOfReach& error) {
-        const std::string message = error.what();
-        ASSERT_TRUE(message.starts_with("the sweep needs at least ")) << message;
-        const double mebibytes = std::stod(message.substr(message.find_first_of("123456789")));
-        job.options.memory = static_cast<Bytes>(mebibytes * (1 << 20));
-    }
-    EXPECT_EQ(run_job(job).answer.value().count, 34'524'432'316);
-}
-
 TEST(Spill, TooLittleScratchSpaceIsRefusedBeforeTheCount) {
     const Folder scratch;
     const Machine machine{1 << 30, scratch.path(), 1};

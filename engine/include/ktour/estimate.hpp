@@ -20,6 +20,9 @@ struct SampledCount {
 };
 
 struct SearchEstimate {
+    /// A search that takes longer is not worth starting on any machine.
+    static constexpr Seconds out_of_reach = std::chrono::years(1000);
+
     double tries = 0;
     Seconds time{0};
     double memory = 0;
@@ -38,7 +41,7 @@ struct SweepNeeds {
 
 struct SweepEstimate {
     int frontier = 0;
-    /// Whether the figures come from the sweep's real plan, or only from its frontier.
+    /// False for one that is beyond any machine. Only its counters are then told, and roughly.
     bool planned = false;
     double counters = 0;
     Seconds time{0};
@@ -52,16 +55,17 @@ struct HalvesEstimate {
     /// The squares between the halves, and the slices.
     int cut = 0;
     std::size_t slices = 0;
-    /// Without its real plans, nothing can be told of the times and sizes.
+    /// False if they are beyond any machine. No times or sizes are then told.
     bool planned = false;
     Seconds time{0};
     /// The part of that before the first slice, and the slices of the slowest shard.
     Seconds base_time{0};
     Seconds slowest_shard{0};
-    /// As if no layer were sparse, so these are upper bounds.
+    /// As in SweepNeeds.
     double memory = 0;
     double scratch = 0;
     std::optional<std::string> refusal{};
+    double least_memory = 0;
 };
 
 struct Estimate {
@@ -84,7 +88,7 @@ struct Estimate {
 
 enum class Effort {
     quick,     ///< a few seconds
-    thorough,  ///< plans the sweep however long that takes
+    thorough,  ///< takes samples of the layers that are sixteen times as large
 };
 
 /// The forecast is for the options' threads, memory and number of shards, even beyond what this

@@ -61,6 +61,7 @@ public:
             needs, workers_.size(),
             [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
                 workers_[seat].run(back, before, *after_, bin, buffer);
+                rewind_.book_bin(leg, before, bin);
                 return true;
             });
         collect(leg, back);

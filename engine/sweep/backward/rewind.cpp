@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace ktour {
 namespace {
@@ -29,7 +30,31 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
     return images;
 }
 
+/// A chunk is held whole at every stage, and as much again for the way back.
+RouteSize with_way_back(RouteSize size) {
+    size.least_chunk = size.largest_chunk *= 3;
+    size.tables *= 7;
+    return size;
+}
+
 }  // namespace
+
+// Only the second half of the legs is crossed backwards, as symmetry gives the rest.
+SweepForecast Rewind::forecast(const Survey& survey, const Machine& machine) {
+    PassForecast pass = forecast_pass(survey.sizes(), machine);
+    RouteSize size = with_way_back(pass.size);
+    const double least = needs_with_margin(size, machine).least_memory;
+    const auto legs = static_cast<double>(pass.layers.size());
+    const double kept =
+        std::reduce(pass.layers.begin(), pass.layers.end()) * std::min(0.6, most_kept / legs);
+    size.largest_layer =
+        std::max(2 * size.largest_layer +
+                     std::min(kept, kept_of_budget * static_cast<double>(machine.memory)),
+                 size.largest_layer);
+    SweepNeeds needs = needs_of(size, machine);
+    needs.least_memory = least;
+    return {(1 + 0.6 * cost_of_going_back) * pass.cost, size, needs, max_slots};
+}
 
 // The legs are always the usual ones, since they decide which cycle has which number.
 Rewind::Rewind(const Instance& instance, Runtime& runtime)
@@ -43,10 +68,7 @@ Rewind::Rewind(const Instance& instance, Runtime& runtime)
     route_ = make_route({order_, {first_layer()}, order_.taken}, max_slots, runtime);
     refusal_ = shortfall(*route_, machine);
     if (refusal_) return;
-    RouteSize size = route_->size();
-    // A chunk is held at every stage, and as much again for the way back.
-    size.least_chunk = size.largest_chunk *= 3;
-    size.tables *= 7;
+    const RouteSize size = with_way_back(route_->size());
     refusal_ = shortfall(needs_of(size, machine), machine);
     if (refusal_) return;
     // The largest layer's forecast errs on the high side, and most layers are smaller still.
@@ -73,9 +95,9 @@ EdgeId Rewind::edge_of(std::size_t leg, std::size_t step, std::size_t exit) cons
     return order_.turns[route_->layout().turns[leg] + step].onward[exit].edge;
 }
 
-void Rewind::book(std::size_t leg, double times) {
-    gauge_.fraction =
-        std::min(1.0, gauge_.fraction + times * route_->legs()[leg]->work / work_in_all_);
+void Rewind::book_bin(std::size_t leg, const Layer& before, std::size_t bin) {
+    const double part = before.sorting().loads[bin].work / route_->legs()[leg]->work;
+    gauge_.fraction += cost_of_going_back * share_of_sweep_ * route_->share_of(leg) * part;
     gauge_.turn = route_->layout().turns[leg];
 }
 
@@ -84,16 +106,15 @@ void Rewind::run(std::size_t first_leg,
                  const std::function<void(std::size_t, Layer&)>& cross) {
     const std::vector<const LiveLeg*>& legs = route_->legs();
     gauge_.fraction = 0;
-    work_in_all_ = 1;
-    for (std::size_t leg = 0; leg < legs.size(); ++leg)
-        work_in_all_ += legs[leg]->work * (leg < first_leg ? 1 : 1 + cost_of_going_back);
+    double going_back = 0;
+    for (std::size_t leg = first_leg; leg < legs.size(); ++leg) going_back += route_->share_of(leg);
+    share_of_sweep_ = 1 / (1 + cost_of_going_back * going_back);
     KeptLayers kept;
     {
-        Pass pass(route_, {first_layer()}, *storage_);
-        for (std::size_t leg = 0; leg < first_leg; book(leg++, 1)) pass.advance(Halt(), leg + 1);
-        is_first_sweep_ = true;
+        Pass pass(route_, {first_layer()}, *storage_,
+                  {.gauge = &gauge_, .fraction_at_end = share_of_sweep_});
+        pass.advance(Halt(), first_leg);
         kept = sweep_keeping(pass, first_leg, legs.size());
-        is_first_sweep_ = false;
         if (!begin(result_of(*pass.layer()), *pass.layer())) kept.clear();
     }
     go_back(kept, legs.size(), cross);
@@ -110,7 +131,6 @@ Rewind::KeptLayers Rewind::sweep_keeping(Pass& pass, std::size_t first, std::siz
         } else {
             pass.advance(Halt(), leg + 1);
         }
-        if (is_first_sweep_) book(leg, 1);
     }
     return kept;
 }
@@ -122,7 +142,6 @@ void Rewind::go_back(KeptLayers& kept, std::size_t last,
         kept.pop_back();
         if (first + 1 == last) {
             cross(first, *layer);
-            book(first, cost_of_going_back);
             last = first;
             continue;
         }

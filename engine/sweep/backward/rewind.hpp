@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "sweep/forecast/pass_forecast.hpp"
 #include "sweep/pass/fitting.hpp"
 #include "sweep/pass/pass.hpp"
 
@@ -16,6 +17,9 @@ public:
     /// The whole graph's order, with one mirror at most, which is a symmetry of all of the graph.
     /// The graph must have no obvious cycles. Throws Halted.
     Rewind(const Instance& instance, Runtime& runtime);
+
+    /// From the survey of its sweep.
+    [[nodiscard]] static SweepForecast forecast(const Survey& survey, const Machine& machine);
 
     /// If there is one, nothing else may be called.
     [[nodiscard]] const Refusal& refusal() const { return refusal_; }
@@ -36,6 +40,8 @@ public:
              const std::function<bool(const SweepResult&, Layer& last)>& begin,
              const std::function<void(std::size_t leg, Layer& before)>& cross);
 
+    /// For `cross`, from any thread: a bin of the layer before a leg is done.
+    void book_bin(std::size_t leg, const Layer& before, std::size_t bin);
     [[nodiscard]] const Gauge& gauge() const { return gauge_; }
 
 private:
@@ -50,7 +56,6 @@ private:
     [[nodiscard]] KeptLayers sweep_keeping(Pass& pass, std::size_t first, std::size_t last);
     void go_back(KeptLayers& kept, std::size_t last,
                  const std::function<void(std::size_t, Layer&)>& cross);
-    void book(std::size_t leg, double times);
 
     Grant grant_;
     CycleGraph graph_;
@@ -61,8 +66,8 @@ private:
     /// How many layers one sweep keeps.
     std::size_t most_kept_ = 0;
     std::optional<Storage> storage_;
-    double work_in_all_ = 1;
-    bool is_first_sweep_ = true;
+    /// The part of all the time that a whole sweep takes.
+    double share_of_sweep_ = 1;
     Gauge gauge_;
 };
 

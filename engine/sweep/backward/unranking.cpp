@@ -96,6 +96,7 @@ public:
                 visit_bin(leg, before, bin, visits[bin], workers_[seat], buffer);
                 return true;
             });
+        for (std::size_t bin = 0; bin < needs.size(); ++bin) rewind_.book_bin(leg, before, bin);
         for (Walker& walker : walkers_) {
             if (!walker.next) throw_failed_check();
             walker.at = *std::exchange(walker.next, {});

@@ -115,12 +115,6 @@ std::vector<Slice> Slicing::slices_of(Shard shard) const {
     return mine;
 }
 
-double Slicing::total_size() const {
-    double total = 0;
-    for (const Slice& slice : slices_) total += slice.size;
-    return total;
-}
-
 Slots Slicing::base_slots(Side side) const {
     return at_base({slices_.front().pattern}, side).slots;
 }
@@ -142,7 +136,7 @@ Filter Slicing::filter(const std::vector<Pattern>& patterns, Side side, int turn
         bool possible = true;
         for (std::size_t i = 0; i < vertices_.size(); ++i) {
             if (std::ranges::count(judged, vertices_[i]) == 0) continue;
-            const int moves = (side == Side::upper ? pattern[i] : other_half(pattern[i])) - '0';
+            const int moves = moves_in(side, pattern[i]);
             possible = possible && (slots[i] || moves == 0);
             if (!slots[i]) continue;
             result.slots |= slot_bit(*slots[i]);

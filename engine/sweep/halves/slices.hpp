@@ -18,6 +18,11 @@ namespace ktour {
 /// A digit from '0' to '2' for each sliced vertex.
 using Pattern = std::string;
 
+/// The moves that a half makes at a vertex which has this digit.
+constexpr int moves_in(Side side, char digit) {
+    return side == Side::upper ? digit - '0' : '2' - digit;
+}
+
 struct Slice {
     /// The least of the patterns that symmetry makes equal.
     Pattern pattern;
@@ -26,7 +31,7 @@ struct Slice {
     int swept = 1;
     /// The pattern of the slice that the flip takes this one to, if that is another.
     std::optional<Pattern> flipped;
-    /// Roughly, in no unit.
+    /// Roughly, in no unit. It deals the slices to shards.
     double size = 0;
 };
 
@@ -40,8 +45,6 @@ public:
 
     [[nodiscard]] const std::vector<Vertex>& vertices() const { return vertices_; }
     [[nodiscard]] std::size_t slices() const { return slices_.size(); }
-    /// The sum of their sizes.
-    [[nodiscard]] double total_size() const;
     /// A shard's slices, the smallest first. The largest of all is the first shard's, and with as
     /// many shards as slices each has one.
     [[nodiscard]] std::vector<Slice> slices_of(Shard shard) const;

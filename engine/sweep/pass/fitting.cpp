@@ -25,8 +25,6 @@ std::unique_ptr<Route> make_route(const Course& course, int touched, Runtime& ru
 
 std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int touched)>& make,
                                  const Machine& machine) {
-    // Below the last, the route grows faster than the chunks shrink.
-    constexpr std::array narrower_legs{11, 8, 6};
     const auto memory = static_cast<double>(machine.memory);
     std::optional<double> least;
     std::unique_ptr<Route> route;
@@ -51,9 +49,11 @@ std::unique_ptr<Route> fit_route(const std::function<std::unique_ptr<Route>(int 
     return make(touched);
 }
 
-std::unique_ptr<Route> fit_route(const Course& course, Runtime& runtime) {
-    return fit_route([&](int slots) { return make_route(course, slots, runtime); },
-                     machine_of(runtime));
+std::unique_ptr<Route> whole_route(const Course& course, int touched, Runtime& runtime,
+                                   RouteOptions options) {
+    std::unique_ptr<Route> route = make_route(course, touched, runtime, std::move(options));
+    if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(runtime)));
+    return route;
 }
 
 Refusal shortfall(const Route& route, const Machine& machine) {

@@ -22,14 +22,14 @@ struct Course {
 [[nodiscard]] std::unique_ptr<Route> make_route(const Course& course, int touched, Runtime& runtime,
                                                 RouteOptions options = {});
 
-/// Narrower legs have smaller tables and bins, but more live profiles to list, and pack their
-/// layers more often. This takes the widest that fit the budget, or else those that need the least
-/// memory. The route is the last that `make` made, and may not be whole.
+/// The same, but it throws OutOfReach if there is no room for it.
+[[nodiscard]] std::unique_ptr<Route> whole_route(const Course& course, int touched,
+                                                 Runtime& runtime, RouteOptions options = {});
+
+/// For a pass that has no forecast: the route with the widest legs that fit the budget, or else
+/// with those that need the least memory. It is the last that `make` made, and may not be whole.
 [[nodiscard]] std::unique_ptr<Route> fit_route(
     const std::function<std::unique_ptr<Route>(int touched)>& make, const Machine& machine);
-
-/// The same for a course.
-[[nodiscard]] std::unique_ptr<Route> fit_route(const Course& course, Runtime& runtime);
 
 /// Nothing if the route is whole, and the memory and the scratch space will do for its pass.
 [[nodiscard]] Refusal shortfall(const Route& route, const Machine& machine);

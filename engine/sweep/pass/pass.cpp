@@ -68,7 +68,7 @@ bool Pass::cross_leg(const Halt& pause, bool keeps) {
         needs, seats_.size(), [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
             if (halt.requested() || pause.requested()) return false;
             crossing.cross(bin, seats_[seat], buffer);
-            show(before_->sorting().loads[bin].work * route_->width_cost(leg_));
+            show(before_->sorting().loads[bin].work / leg.work * route_->share_of(leg_));
             return true;
         });
     if (!crossed) {
@@ -80,11 +80,9 @@ bool Pass::cross_leg(const Halt& pause, bool keeps) {
     return true;
 }
 
-void Pass::show(double more_work) {
+void Pass::show(double more_done) {
     if (options_.gauge == nullptr) return;
-    const double done = leg_ == route_->legs().size()
-                            ? 1
-                            : std::min(1.0, (work_done_ += more_work) / route_->size().work);
+    const double done = leg_ == route_->legs().size() ? 1 : std::min(1.0, done_ += more_done);
     options_.gauge->fraction =
         std::lerp(fraction_at_start_, std::max(fraction_at_start_, options_.fraction_at_end), done);
     options_.gauge->turn = route_->layout().turns[leg_];

@@ -58,7 +58,7 @@ private:
     /// With the sources that enter there.
     [[nodiscard]] std::shared_ptr<Layer> make_layer(std::size_t leg);
     bool cross_leg(const Halt& pause, bool keeps);
-    void show(double more_work);
+    void show(double more_done);
 
     std::shared_ptr<const Route> route_;
     Storage& storage_;
@@ -71,7 +71,7 @@ private:
     /// What has yet to cross the current leg, and what has crossed.
     std::shared_ptr<Layer> before_;
     std::shared_ptr<Layer> after_;
-    std::atomic<double> work_done_{0};
+    std::atomic<double> done_{0};
 };
 
 struct SweepResult {

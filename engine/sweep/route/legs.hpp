@@ -81,6 +81,8 @@ struct Legs {
 /// With this limit, or any lower, a leg that needs very few slots touches some more, which keeps
 /// its route small. Without any, it has the legs on which shards and samples rest.
 inline constexpr int widest_legs = max_slots - 1;
+/// For a small budget. Below the last, the route grows faster than the chunks shrink.
+inline constexpr std::array narrower_legs{11, 8, 6};
 
 /// The turns from `first` up to `last`, in legs that touch at most so many slots unless they are a
 /// single step. Narrower legs have smaller chunks, but pack and unpack their layers more often.

@@ -14,7 +14,6 @@ struct StageSums {
     double profiles = 0;
     /// The counters of this stage's inputs, once for each transition that they take.
     double transfers = 0;
-    double bytes = 0;
 };
 
 double block_size(int ends) { return static_cast<double>(pairings[std::min(ends, max_slots)]); }
@@ -90,7 +89,6 @@ void add_up(LiveLeg& leg, const std::vector<std::vector<StageSums>>& groups) {
             total.counters += group[s].counters;
             total.profiles += group[s].profiles;
             total.transfers += group[s].transfers;
-            leg.whole_bytes += group[s].bytes;
         }
         (s == 0 ? leg.first_counters : leg.counters) += total.counters;
         (s == 0 ? leg.first_profiles : leg.profiles) += total.profiles;
@@ -146,7 +144,6 @@ std::optional<LiveLeg> Pruner::prune(const ReachedLeg& reached, const Rows& live
         const auto weigh_stage = [&](std::size_t s, std::size_t) {
             SparseRow row(lattice[s]);
             weigh(row, reached, s, other_ends, by_stage[s], sums[group][s]);
-            sums[group][s].bytes = static_cast<double>(row.bytes());
             if (!whole && s > 0) return;
             if (!grant.try_to_grow(row.bytes())) fits = false;
             leg.rows[s][group] = std::move(row);

@@ -63,8 +63,6 @@ struct LiveLeg {
     double most_least_room = 0;
     /// The binary logarithm of the factor by which the sum of all counters is expected to grow.
     double growth = 0;
-    /// What `rows` take with every stage kept.
-    double whole_bytes = 0;
 
     [[nodiscard]] std::size_t bytes() const;
 };
@@ -103,7 +101,7 @@ public:
     [[nodiscard]] double bits_of_sources() const { return bits_of_sources_; }
 
     /// `live_after` are the live profiles of `reached.to`. With `whole` false, only the first stage
-    /// is kept, which is enough to size a count but not to run it.
+    /// is kept, which is enough for its loads but not to run it.
     [[nodiscard]] std::optional<LiveLeg> prune(const ReachedLeg& reached, const Rows& live_after,
                                                bool whole);
 

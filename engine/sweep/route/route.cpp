@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/machine.hpp"
 #include "sweep/kernel/counter_format.hpp"
+#include "sweep/route/speeds.hpp"
 
 namespace ktour {
 namespace {
@@ -12,37 +14,42 @@ namespace {
 /// Making or dropping a route frees much that the layers, which map their own pages, could not use
 /// again. That matters once it is such a part of the budget.
 constexpr Bytes parts_of_budget = 256;
-/// In units of work: sorting a leg's bins and listing its largest chunk take about 2 ms.
-constexpr double chain_per_leg = 1e6;
+
+/// With only the layer before it as stored. `mean_bits` errs on the high side.
+LegWork work_of(const LiveLeg& leg, double mean_bits, double layer_bytes) {
+    constexpr double usual_part = 0.7;
+    const std::vector<Step>& steps = leg.reached->leg->steps;
+    double exits = 0;
+    for (const Step& step : steps) exits += static_cast<double>(step.exits.size());
+    return {.stepped = {leg.profiles, leg.counters},
+            .exits = exits / static_cast<double>(steps.size()),
+            .stored = {leg.first_profiles, leg.first_counters},
+            .bytes = usual_part * layer_bytes,
+            .bits = usual_part * mean_bits,
+            .largest_chunk = leg.most_room / 2};
+}
+
+/// The last layer is taken to be like the one before it.
+std::vector<double> shares_of(std::vector<LegWork> legs) {
+    std::vector<double> shares;
+    for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+        const LegWork next = legs[std::min(leg + 1, legs.size() - 1)];
+        legs[leg].stored += next.stored;
+        legs[leg].bytes += next.bytes;
+        shares.push_back(time_of(legs[leg]).count());
+    }
+    const double all = std::reduce(shares.begin(), shares.end());
+    for (double& share : shares) share /= all;
+    return shares;
+}
 
 }  // namespace
 
-// These fit the knight's rectangles from 6x8 to 9x10 within a factor of about two.
-RouteSize rough_size(const RoughCost& cost) {
-    constexpr double live_counters = 0.6;
-    constexpr double work_per_counter = 1.6;
-    constexpr double bytes_per_counter = 5;
-    constexpr double largest_chunks_share = 0.1;
-    constexpr double threads_kept_busy = 64;
-    constexpr double route_bytes_per_profile = 0.1;
-    const int most_ends = std::clamp(cost.frontier, 0, max_slots) / 2 * 2;
-    const double work = work_per_counter * live_counters * cost.counters;
-    return {.counters = live_counters * cost.counters,
-            .work = work,
-            .chain = work / threads_kept_busy,
-            .largest_layer = bytes_per_counter * cost.peak_counters,
-            .largest_chunk = largest_chunks_share * bytes_per_counter * cost.peak_counters,
-            .least_chunk = 2.0 * sizeof(std::uint64_t) * static_cast<double>(pairings[most_ends]),
-            .route = route_bytes_per_profile * cost.profiles};
-}
-
-// Three stages have an offset, a residue and a place in a list for each state, and one has a link.
 Bytes table_bytes(const LiveLeg& leg) {
-    constexpr Bytes per_state = 3 * (8 + 8 + 4) + 4;
     std::size_t states = 0;
     for (const Stage& stage : leg.reached->table.stages)
         states = std::max(states, stage.states.size());
-    return states * per_state + leg.loads.size() * sizeof(std::uint32_t);
+    return states * table_bytes_per_state + leg.loads.size() * sizeof(std::uint32_t);
 }
 
 Route::Route(Legs legs, RouteOptions options, Runtime& runtime)
@@ -59,7 +66,7 @@ Route::Route(Legs legs, RouteOptions options, Runtime& runtime)
         is_whole_ =
             legs_.empty() || (go_forwards(options, pruner) && go_backwards(options, pruner));
     }
-    if (is_whole_) forecast(options.to_run);
+    if (is_whole_) find_sizes();
     if (grant_.bytes() > runtime_.memory.budget() / parts_of_budget) return_free_memory();
 }
 
@@ -209,17 +216,16 @@ bool Route::go_backwards(const RouteOptions& options, Pruner& pruner) {
     return wanted_.front() != nullptr;
 }
 
-void Route::forecast(bool to_run) {
+void Route::find_sizes() {
     size_ = {.route = static_cast<double>(grant_.bytes())};
-    for (const LiveLeg& leg : live_legs_) {
-        if (!to_run) size_.route += leg.whole_bytes;
+    for (const LiveLeg& leg : live_legs_)
         size_.tables = std::max(size_.tables, static_cast<double>(table_bytes(leg)));
-    }
+    std::vector<LegWork> work;
     // The binary logarithm of the sum of a layer's counters.
     double log_sum = 0;
     for (const LiveLeg* const leg : legs_) {
         const double log_counters = std::log2(leg->first_counters + 1);
-        if (const auto bits = source_bits_.find(width_costs_.size()); bits != source_bits_.end())
+        if (const auto bits = source_bits_.find(work.size()); bits != source_bits_.end())
             log_sum =
                 std::max(log_sum, std::max(0.0, bits->second - bits_above_mean) + log_counters);
         const double mean_bits = std::max(0.0, log_sum - log_counters);
@@ -228,20 +234,18 @@ void Route::forecast(bool to_run) {
             CounterFormat::choose(static_cast<std::uint64_t>(mean_bits + bits_above_mean),
                                   leg->reached->table.growth_bits);
         const auto bytes = static_cast<double>(format.bytes());
-        // Against a counter of four bytes, of whose cost 0.4 is moving those bytes.
-        width_costs_.push_back(0.6 + bytes / 10);
         size_.counters += leg->counters;
-        size_.work += leg->work * width_costs_.back();
         layer_bytes_.push_back(leg->first_counters * width +
                                leg->first_profiles * sizeof(BlockHeader));
         size_.largest_layer = std::max(size_.largest_layer, layer_bytes_.back());
         size_.largest_chunk = std::max(size_.largest_chunk, leg->most_room * bytes);
         size_.least_chunk = std::max(size_.least_chunk, leg->most_least_room * bytes);
-        size_.chain += chain_per_leg;
+        work.push_back(work_of(*leg, mean_bits, layer_bytes_.back()));
         // A leg that nothing crosses has no growth to tell of.
         if (std::isfinite(leg->growth)) log_sum += leg->growth;
         size_.last_bits = std::max(0.0, mean_bits + leg->growth);
     }
+    shares_ = shares_of(std::move(work));
 }
 
 }  // namespace ktour

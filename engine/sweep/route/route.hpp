@@ -20,10 +20,6 @@ constexpr double counter_bytes(double mean_bits) { return (mean_bits + bits_abov
 struct RouteSize {
     /// Over all layers.
     double counters = 0;
-    /// In units of one narrow counter's step; wide counters cost more.
-    double work = 0;
-    /// The work that no two threads can share.
-    double chain = 0;
     /// The rest are in bytes. Counters' widths are known only once they are counted, so the sizes
     /// of the layer and the chunk are forecasts that err on the high side.
     double largest_layer = 0;
@@ -37,9 +33,8 @@ struct RouteSize {
     double last_bits = 0;
 };
 
-/// The sizes that boards of this rough cost have tended to have.
-[[nodiscard]] RouteSize rough_size(const RoughCost& cost);
-
+/// Three stages have an offset, a residue and a place in a list for each state, and one has a link.
+inline constexpr Bytes table_bytes_per_state = 3 * (8 + 8 + 4) + 4;
 /// The bytes of a worker's tables for one leg.
 [[nodiscard]] Bytes table_bytes(const LiveLeg& leg);
 
@@ -61,7 +56,7 @@ struct RouteOptions {
     /// the profiles that are wanted beside those that go on; null for none. Those must last until
     /// the route is made.
     std::function<std::vector<const Rows*>(std::span<const ReachedLayer>)> also_wanted{};
-    /// False to size a count without keeping what is needed to run it.
+    /// False to learn its loads without keeping what is needed to run it.
     bool to_run = true;
 };
 
@@ -83,8 +78,8 @@ public:
     [[nodiscard]] const Filter* filter_at(int turn) const;
     /// Whether a layer may hold blocks that do not go on.
     [[nodiscard]] bool leaves_blocks() const { return leaves_blocks_; }
-    /// How much dearer each leg is for the width of its counters.
-    [[nodiscard]] double width_cost(std::size_t leg) const { return width_costs_[leg]; }
+    /// The part of all its time that a leg takes.
+    [[nodiscard]] double share_of(std::size_t leg) const { return shares_[leg]; }
 
     /// The forecast size of the layer before a leg.
     [[nodiscard]] double layer_bytes(std::size_t leg) const { return layer_bytes_[leg]; }
@@ -105,7 +100,7 @@ private:
     [[nodiscard]] const ProfileSet* filtered(std::size_t leg, const ProfileSet* set);
     [[nodiscard]] bool go_forwards(const RouteOptions& options, Pruner& pruner);
     [[nodiscard]] bool go_backwards(const RouteOptions& options, Pruner& pruner);
-    void forecast(bool to_run);
+    void find_sizes();
 
     Runtime& runtime_;
     Grant grant_;
@@ -125,7 +120,7 @@ private:
     Rows last_rows_;
     /// The usual length of the counters that sources bring to a leg.
     std::map<std::size_t, double> source_bits_;
-    std::vector<double> width_costs_;
+    std::vector<double> shares_;
     std::vector<double> layer_bytes_;
     RouteSize size_;
     bool is_whole_ = false;

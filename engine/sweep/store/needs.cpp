@@ -65,6 +65,12 @@ double with_program(double bytes, int threads) {
     return budget;
 }
 
+/// The same for any number of threads, since a larger budget may be given more.
+double with_any_program(double bytes) {
+    constexpr double most = 1e18;
+    return with_program(bytes, most_threads(static_cast<Bytes>(std::min(2 * bytes, most))));
+}
+
 }  // namespace
 
 Machine machine_of(const Runtime& runtime) {
@@ -98,10 +104,10 @@ SweepNeeds needs_of(const RouteSize& size, const Machine& machine) {
     const double fixed = size.route + size.tables;
     const double least = fixed + (size.least_chunk + least_copy(size)) / (1 - waste_of_budget) +
                          Paging::layers_in_use * least_bins * least_page;
-    return {.least_memory = round_up_size(with_program(least, machine.threads)),
+    return {.least_memory = round_up_size(with_any_program(least)),
             .full_memory = with_program(fixed + layers + buffers, machine.threads),
             .memory = std::min(static_cast<double>(machine.memory),
-                               with_program(fixed + layers + workspace, machine.threads)),
+                               in_use_with(fixed + layers + workspace, machine.threads)),
             .scratch = std::max(0.0, layers - std::max(0.0, usable - workspace))};
 }
 
@@ -113,7 +119,7 @@ Refusal shortfall(const SweepNeeds& needs, const Machine& machine) {
             "budget is {}",
             size_text(needs.least_memory), size_text(needs.full_memory), size_text(memory));
     }
-    if (needs.scratch == 0) return {};
+    if (needs.scratch == 0 || machine.scratch.empty()) return {};
     const auto available = static_cast<double>(available_memory());
     if (is_in_memory(machine.scratch) && needs.memory + needs.scratch > available) {
         return fmt::format(
@@ -145,7 +151,8 @@ Refusal shortfall(const RoughCost& cost, const Machine& machine) {
     }
     // A rough cost is good to about this factor.
     constexpr double margin = 3;
-    const double layer = rough_size(cost).largest_layer;
+    constexpr double bytes_per_counter = 5;
+    const double layer = bytes_per_counter * cost.peak_counters;
     const auto memory = static_cast<double>(machine.memory);
     if (!is_beyond_any_machine(cost) &&
         (layer <= margin * memory || layer <= margin * (memory + scratch_space(machine.scratch)))) {

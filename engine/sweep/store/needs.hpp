@@ -12,6 +12,7 @@ namespace ktour {
 /// This run's, or in an estimate another's.
 struct Machine {
     Bytes memory = 0;
+    /// Empty for another machine, whose disk is taken to be large enough.
     std::filesystem::path scratch;
     int threads = 1;
 };

@@ -113,9 +113,11 @@ void StripSweep::begin_tail(int length) {
         course.sources.front().turn = model.shared;
     }
     const auto known = tail_of_length_.find(length);
-    const std::shared_ptr<const Route> route = saved_tail_.empty() && known != tail_of_length_.end()
-                                                   ? known->second->route
-                                                   : fit_route(course, runtime_);
+    const std::shared_ptr<const Route> route =
+        saved_tail_.empty() && known != tail_of_length_.end()
+            ? known->second->route
+            : fit_route([&](int touched) { return make_route(course, touched, runtime_); },
+                        machine_of(runtime_));
     if (!route->is_whole()) throw OutOfReach(*shortfall(*route, machine_of(runtime_)));
     tail_.emplace(route, std::move(course.sources), *storage_, PassOptions{stopping_});
 }
