@@ -36,9 +36,9 @@ ktour_test_program(engine_tests
           engine/progress_test.cpp engine/halves_test.cpp engine/graphs_test.cpp
           engine/tables_test.cpp engine/going_back_test.cpp engine/meaning_test.cpp
           engine/memory_test.cpp engine/resume_test.cpp engine/arena_test.cpp
-          engine/division_test.cpp
+          engine/division_test.cpp engine/forecast_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
-         Graphs Tables GoingBack Meaning Resume Division)
+         Graphs Tables GoingBack Meaning Resume Division Forecast)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/families_test.cpp cli/input_test.cpp cli/interruption_test.cpp
