@@ -188,7 +188,7 @@ Seconds Run::tick() {
 }
 
 void Run::show() {
-    since_shown_ = {};
+    const Seconds gone_by = std::exchange(since_shown_, {}).elapsed();
     Status status = unit_ != nullptr ? unit_->status() : Status{.phase = Status::Phase::planning};
     status.progress.elapsed = elapsed();
     for (const auto* const frame : std::views::reverse(frames_)) (*frame)(status);
@@ -197,7 +197,7 @@ void Run::show() {
     if (status.phase == Status::Phase::planning && is_over) {
         // After the last unit nothing is planned: its memory is being given back.
         status = shown_;
-        status.progress.elapsed = elapsed();
+        status.progress.elapsed += gone_by;
     } else {
         if (status.phase == Status::Phase::planning)
             status.progress.fraction = std::max(status.progress.fraction, shown_.progress.fraction);
