@@ -48,8 +48,7 @@ public:
     void run() {
         const auto frame = [this, earlier = record_.wall](Status& status) {
             status.progress.elapsed += earlier;
-            if (status.phase == Status::Phase::planning)
-                status.progress.fraction = std::max(status.progress.fraction, fraction_.load());
+            status.progress.fraction = std::max(status.progress.fraction, fraction_.load());
             fraction_ = status.progress.fraction;
         };
         run_.framing(frame, [&] {

@@ -120,6 +120,7 @@ void BaseMaker::write() {
     SavedUnit unit{{{"division", hex(makes_whole_ ? whole_identity_ : part_identity_)}}};
     unit.add("base", {&*base_, 1}, half_.order);
     std::string failure;
+    writing_since_ = clock_.elapsed();
     try {
         write_once(path, name_of_base(path), [&](const File& draft) {
             write_archive(draft, {{"base", unit}}, context_.storage.runtime.arena);
@@ -128,7 +129,12 @@ void BaseMaker::write() {
         lacks_file_ = !own_file_.empty();
         failure = error.what();
     }
+    writing_since_ = Seconds::max();
     if (!failure.empty()) context_.setting.observer.save_failed(failure);
+}
+
+Seconds BaseMaker::time_writing() const {
+    return std::max(Seconds(0), clock_.elapsed() - writing_since_.load());
 }
 
 Bytes BaseMaker::bytes_in(const Filter& part) const {

@@ -1,6 +1,7 @@
 // Getting a half's base: from its file if there is one, and otherwise by a pass.
 #pragma once
 
+#include "ktour/system.hpp"
 #include "methods/sweeping.hpp"
 #include "runtime/file.hpp"
 #include "sweep/halves/halves_forecast.hpp"
@@ -34,6 +35,9 @@ public:
     void advance(const Halt& pause, double fraction_at_end);
 
     [[nodiscard]] const std::optional<Source>& base() const { return base_; }
+
+    /// For how long it has been writing its file; 0 if it is not. Any thread may call this.
+    [[nodiscard]] Seconds time_writing() const;
 
     /// Of the bins that have this part of the finished base.
     [[nodiscard]] Bytes bytes_in(const Filter& part) const;
@@ -81,6 +85,8 @@ private:
     std::vector<std::atomic<int>> readers_;
     /// Whether a checkpoint must hold the base itself, as its file could not be written.
     bool lacks_file_ = false;
+    const Stopwatch clock_;
+    std::atomic<Seconds> writing_since_{Seconds::max()};
 };
 
 }  // namespace ktour

@@ -11,6 +11,9 @@
 namespace ktour {
 namespace {
 
+/// With the wait until the disk has it.
+constexpr Nanoseconds time_per_saved_byte(2.5);
+
 class Halves final : public TermCount {
 public:
     Halves(Setting& setting, const Term& term, Cut cut, Grant grant)
@@ -26,10 +29,14 @@ public:
     }
 
     [[nodiscard]] Forecast forecast() override {
-        if (!is_beyond_any_machine(cut_.peak())) return Forecast(own_forecast());
-        Forecast beyond;
-        beyond.obstacle = shortfall(cut_.peak(), setting_.machine);
-        return beyond;
+        Forecast forecast;
+        if (is_beyond_any_machine(cut_.peak())) {
+            forecast.obstacle = shortfall(cut_.peak(), setting_.machine);
+        } else {
+            forecast = Forecast(own_forecast());
+            forecast.cost.wall += time_to_write();
+        }
+        return forecast;
     }
 
     void describe(Estimate& estimate) override {
@@ -90,7 +97,7 @@ public:
 
     void advance(const Halt& pause) override {
         if (BaseMaker* const base = base_to_make()) {
-            base->advance(pause, fraction_done() + share_of_base());
+            base->advance(pause, fraction_done() + share_of_base() - share_of_writing());
         } else {
             count_slices(pause);
         }
@@ -117,9 +124,12 @@ public:
     }
 
     [[nodiscard]] Status status() const override {
-        const Progress progress{.fraction = fraction()};
+        Progress progress{.fraction = fraction()};
         if (const auto made = static_cast<std::size_t>(bases_made_.load());
             made < bases_.size() && slices_done_ < list_->slices().size()) {
+            const double written =
+                bases_[made].time_writing() * bases_.size() / (time_to_write() + Nanoseconds(1));
+            progress.fraction += std::min(1.0, written) * share_of_writing();
             return {.phase = Status::Phase::making_a_base,
                     .progress = progress,
                     .done = static_cast<std::uint64_t>(gauge_.turn),
@@ -217,11 +227,24 @@ private:
         });
     }
 
-    [[nodiscard]] Seconds all_work() const {
-        return forecast_->bases.work + runner_->work_in_all() + Nanoseconds(1);
+    /// The bases' files, while all threads wait.
+    [[nodiscard]] Seconds time_to_write() const {
+        const bool has_files = !setting_.files.empty() || !setting_.options.base_folder.empty();
+        return (has_files ? forecast_->base_bytes : 0) * time_per_saved_byte;
     }
+    [[nodiscard]] Seconds work_of_writing() const {
+        return time_to_write() * std::min(setting_.machine.threads, cores_);
+    }
+    [[nodiscard]] Seconds all_work() const {
+        return forecast_->bases.work + work_of_writing() + runner_->work_in_all() + Nanoseconds(1);
+    }
+    // These are for one base.
     [[nodiscard]] double share_of_base() const {
-        return forecast_->bases.work / all_work() / static_cast<double>(bases_.size());
+        return (forecast_->bases.work + work_of_writing()) / all_work() /
+               static_cast<double>(bases_.size());
+    }
+    [[nodiscard]] double share_of_writing() const {
+        return work_of_writing() / all_work() / static_cast<double>(bases_.size());
     }
 
     /// Without a base that is only begun.
@@ -246,6 +269,7 @@ private:
     std::vector<Square> squares_;
     std::optional<HalvesForecast> forecast_;
     std::optional<SliceList> list_;
+    const int cores_ = default_threads();
     Gauge gauge_;
     std::atomic<std::size_t> slices_done_{0};
     std::optional<Storage> storage_;

@@ -122,8 +122,8 @@ private:
     void add_base(const Survey& survey) {
         PassForecast pass = forecast_pass(survey.sizes(), machine_);
         all_.bases += pass.cost;
-        pass.size.largest_layer += base_bytes_;
-        base_bytes_ += pass.layers.back();
+        pass.size.largest_layer += all_.base_bytes;
+        all_.base_bytes += pass.layers.back();
         cover(all_.size, pass.size);
         layers_.insert(layers_.end(), pass.layers.begin(), pass.layers.end());
     }
@@ -147,7 +147,7 @@ private:
         own.share_of_join = joining / (own.cost.work + Nanoseconds(1));
         // The largest come last, when most of the base has left.
         part.size.largest_layer =
-            std::max(own.layers + base_bytes_ / 4, base_bytes_ + own.layers / 4);
+            std::max(own.layers + all_.base_bytes / 4, all_.base_bytes + own.layers / 4);
         part.size.route = own.routes;
         return part;
     }
@@ -157,7 +157,6 @@ private:
     const Machine& machine_;
     std::array<HalfSurvey, 2> halves_;
     HalvesForecast all_;
-    double base_bytes_ = 0;
     std::vector<double> layers_;
 };
 

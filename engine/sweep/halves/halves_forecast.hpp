@@ -20,6 +20,7 @@ struct SliceForecast {
 struct HalvesForecast : SweepForecast {
     /// A part of the cost.
     Cost bases;
+    double base_bytes = 0;
     std::map<Pattern, SliceForecast> slices;
 };
 
