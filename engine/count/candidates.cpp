@@ -44,7 +44,7 @@ const Candidates::Forecasts& Candidates::forecasts(Method method) {
         } else if (!term.proof) {
             forecast = &term == own.first_to_count() ? first_term(method).forecast()
                                                      : count_by(method, setting_, term)->forecast();
-            if (!term.instance.folded) unfolded = forecast;
+            if (!term.instance.folded && forecast.cost.work > Seconds(0)) unfolded = forecast;
         }
         result.whole.add(forecast);
         result.terms.push_back(forecast.cost.wall + Nanoseconds(1));

@@ -13,8 +13,11 @@ namespace {
 std::string rough(Seconds time) { return "roughly " + time_text(time.count()) + " of CPU time"; }
 
 Choice search_or_sweep(Candidates& candidates, bool is_free) {
-    // A sweep that takes less is a safer choice than a search of unknown length.
-    constexpr Seconds quick_sweep = std::chrono::seconds(10);
+    // A sweep that takes less is a safer choice than a search of unknown length. The rough time of
+    // a long strip is up to thirty times too short.
+    const Seconds quick_sweep(is_free ? 300 : 10);
+    // Sampling a search is not worth such a part of a sweep.
+    constexpr double few_times = 5;
     const Instance& instance = candidates.instance();
     if (!is_searchable(*instance.graph)) {
         return {Method::sweep, fmt::format("a search takes at most {} squares, of {} moves each",
@@ -25,8 +28,8 @@ Choice search_or_sweep(Candidates& candidates, bool is_free) {
     const Seconds sampling =
         static_cast<double>(terms.to_count()) *
         time_to_sample(terms.first_to_count()->instance, candidates.setting().division);
-    if (sweep && *sweep < sampling)
-        return {Method::sweep, rough(*sweep) + ", less than a search takes to plan"};
+    if (sweep && *sweep < (is_free ? few_times : 1) * sampling)
+        return {Method::sweep, rough(*sweep) + ", and a search is slow to plan"};
     const Seconds search = candidates.time(Method::search).value();
     const bool is_hopeless = search >= SearchEstimate::out_of_reach;
     if (!sweep && !is_hopeless) return {Method::search, "the board is too wide for a sweep"};
