@@ -39,21 +39,21 @@ RouteSize with_way_back(RouteSize size) {
 
 }  // namespace
 
-// Only the second half of the legs is crossed backwards, as symmetry gives the rest.
 SweepForecast Rewind::forecast(const Survey& survey, const Machine& machine) {
+    // Symmetry gives the moves of the other legs.
+    constexpr double part_gone_back = 0.6;
     PassForecast pass = forecast_pass(survey.sizes(), machine);
     RouteSize size = with_way_back(pass.size);
     const double least = needs_with_margin(size, machine).least_memory;
     const auto legs = static_cast<double>(pass.layers.size());
-    const double kept =
-        std::reduce(pass.layers.begin(), pass.layers.end()) * std::min(0.6, most_kept / legs);
-    size.largest_layer =
-        std::max(2 * size.largest_layer +
-                     std::min(kept, kept_of_budget * static_cast<double>(machine.memory)),
-                 size.largest_layer);
+    const double kept = std::reduce(pass.layers.begin(), pass.layers.end()) *
+                        std::min(part_gone_back, most_kept / legs);
+    // The completions before and after a leg are held beside the kept layers.
+    size.largest_layer = 2 * size.largest_layer +
+                         std::min(kept, kept_of_budget * static_cast<double>(machine.memory));
     SweepNeeds needs = needs_of(size, machine);
     needs.least_memory = least;
-    return {(1 + 0.6 * cost_of_going_back) * pass.cost, size, needs, max_slots};
+    return {(1 + part_gone_back * cost_of_going_back) * pass.cost, size, needs, max_slots};
 }
 
 // The legs are always the usual ones, since they decide which cycle has which number.

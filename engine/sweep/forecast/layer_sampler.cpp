@@ -21,17 +21,14 @@ struct BlockSize {
 
 /// For a block whose counters add up to a number of so many bits.
 BlockSize block_size(int ends, double bits_of_sum) {
-    // Pairings of near ends are the most common by far. These fit blocks of 10 to 18 ends, of the
-    // knight and of the king.
-    constexpr double spread_of_largest = 0.5;
-    constexpr double spread_of_entries = 0.8;
+    // Pairings of near ends are the most common by far. These fit blocks of 10 to 18 ends: the
+    // largest counter is the sum over the root of their number, unless the sum is small, and half
+    // of the counters are zero when their mean is 4.
     const auto counters = static_cast<double>(pairings[ends]);
-    const double bits =
-        std::max(1 + 0.3 * bits_of_sum, bits_of_sum - spread_of_largest * std::log2(counters));
+    const double bits = std::max(1 + 0.3 * bits_of_sum, bits_of_sum - std::log2(counters) / 2);
     const double width = std::ceil(bits / 8);
-    const double entries =
-        counters /
-        (1 + std::pow(4 * counters / std::exp2(std::min(bits_of_sum, 200.0)), spread_of_entries));
+    const double zeros_per_entry = std::pow(4 * counters * std::exp2(-bits_of_sum), 0.8);
+    const double entries = counters / (1 + zeros_per_entry);
     const auto count = static_cast<std::size_t>(counters);
     const bool is_listed =
         may_be_sparse(count, CounterFormat::word_for(0)) &&
@@ -245,7 +242,9 @@ LayerSize LayerSampler::size(int turns, int samples, Detail detail) const {
         const Amount block{1, static_cast<double>(pairings[ends])};
         const Amount share = mixes.profiles_with(ends) * block / all;
         const double draws = samples * (share.profiles + share.counters) / 2;
-        for (owed += draws; owed >= 1; --owed) {
+        const auto count = static_cast<int>(owed + draws);
+        owed += draws - count;
+        for (int draw = 0; draw < count; ++draw) {
             halt_.check();
             const double weight = mixes.profiles_with(ends) / draws;
             const std::vector<int> mix = mixes.draw(ends, random);
