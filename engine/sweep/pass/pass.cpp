@@ -68,7 +68,8 @@ bool Pass::cross_leg(const Halt& pause, bool keeps) {
         needs, seats_.size(), [&](std::size_t bin, std::size_t seat, std::span<std::byte> buffer) {
             if (halt.requested() || pause.requested()) return false;
             crossing.cross(bin, seats_[seat], buffer);
-            show(before_->sorting().loads[bin].work / leg.work * route_->share_of(leg_));
+            show(before_->sorting().loads[bin].work / std::max(1.0, leg.work) *
+                 route_->share_of(leg_));
             return true;
         });
     if (!crossed) {
