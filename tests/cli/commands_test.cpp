@@ -49,7 +49,10 @@ TEST(Commands, TheLogSaysWhatIsCountedAndHow) {
     expect_log("ktour count 8x8 --from a1 --to h8", {"changes colour"});
     expect_log("ktour count 4x3 --method naive -v",
                {"From a4 (0,0): 2 tours", "From a3 (1,0): no tours"});
-    expect_log("ktour count 8x8 -d 3 --time-limit 0.1", {"--method sweep needs"});
+    expect_log(
+        "ktour count 8x8 -d 3 --time-limit 20 2>log & "
+        "until grep -qs 'warning' log; do sleep 0.05; done; kill $!; wait; cat log >&2",
+        {"--method sweep needs"});
     expect_log("ktour count --board $data/samples/boards/holes-stars.txt",
                {"with 2 holes", ". . . # . ."});
     EXPECT_EQ(shell("ktour count 5x5 -q").err, "");
