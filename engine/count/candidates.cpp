@@ -50,7 +50,8 @@ const Candidates::Forecasts& Candidates::forecasts(Method method) {
         result.terms.push_back(forecast.cost.wall + Nanoseconds(1));
     }
     if (method == Method::sweep && own.to_count() > 0 && can_go_back(setting_, instance_)) {
-        const std::optional<Forecast> once = forecast_way_back(setting_, instance_);
+        const std::optional<Forecast> once(
+            Rewind::forecast(instance_, setting_.machine, setting_.care, setting_.runtime));
         result.goes_back = once && !refusal_of(*once, setting_.machine);
         if (result.goes_back) result.whole = *once;
     }

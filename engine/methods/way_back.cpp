@@ -60,17 +60,6 @@ bool can_go_back(const Setting& setting, const Instance& instance) {
            setting.division.has_way_back;
 }
 
-std::optional<Forecast> forecast_way_back(const Setting& setting, const Instance& instance) {
-    Runtime& runtime = setting.runtime;
-    const Grant grant = grant_for_orders(*instance.graph, runtime.memory);
-    const CycleGraph graph = tour_graph(instance);
-    if (obvious_cycles(graph)) return {};
-    const SweepOrder order = choose_order(graph, *instance.graph, runtime);
-    if (is_beyond_any_machine(order.cost)) return {};
-    return Forecast(
-        Rewind::forecast(Survey(order, {0, order.taken}, setting.care, runtime), setting.machine));
-}
-
 void go_back(Run& run, Rewind& rewind, Report& report, const std::function<void()>& work) {
     WayBack unit(rewind, work);
     run.work_on(unit);

@@ -11,10 +11,6 @@ namespace ktour {
 /// It cannot be saved or divided into shards, and each term must be the tours through one edge.
 [[nodiscard]] bool can_go_back(const Setting& setting, const Instance& instance);
 
-/// Nothing if the sweep is beyond any machine, or its cycles are obvious. Throws Halted.
-[[nodiscard]] std::optional<Forecast> forecast_way_back(const Setting& setting,
-                                                        const Instance& instance);
-
 /// Does work on a Rewind as a unit of the run. Throws Halted.
 void go_back(Run& run, Rewind& rewind, Report& report, const std::function<void()>& work);
 

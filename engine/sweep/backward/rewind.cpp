@@ -30,6 +30,22 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
     return images;
 }
 
+/// Leaves an order the mirror that folds it most often, and gives the edges' images under that.
+std::vector<EdgeId> keep_one_mirror(SweepOrder& order, const CycleGraph& graph,
+                                    const MoveGraph& moves) {
+    std::vector<int> folds(order.mirrors.size());
+    for (const Turn& turn : order.turns) {
+        if (turn.mirror >= 0) ++folds[turn.mirror];
+    }
+    if (folds.empty()) return {};
+    const auto chosen = std::ranges::max_element(folds) - folds.begin();
+    std::vector<EdgeId> images = edge_images(graph, moves.flips()[chosen + 1]);
+    for (Turn& turn : order.turns) {
+        if (turn.mirror != chosen || images.empty()) turn.mirror = -1;
+    }
+    return images;
+}
+
 /// A chunk is held whole at every stage, and as much again for the way back.
 RouteSize with_way_back(RouteSize size) {
     size.least_chunk = size.largest_chunk *= 3;
@@ -39,7 +55,15 @@ RouteSize with_way_back(RouteSize size) {
 
 }  // namespace
 
-SweepForecast Rewind::forecast(const Survey& survey, const Machine& machine) {
+std::optional<SweepForecast> Rewind::forecast(const Instance& instance, const Machine& machine,
+                                              double care, Runtime& runtime) {
+    const Grant grant = grant_for_orders(*instance.graph, runtime.memory);
+    const CycleGraph graph = tour_graph(instance);
+    if (obvious_cycles(graph)) return {};
+    SweepOrder order = choose_order(graph, *instance.graph, runtime);
+    if (is_beyond_any_machine(order.cost)) return {};
+    keep_one_mirror(order, graph, *instance.graph);
+    const Survey survey(order, {0, order.taken, max_slots}, care, runtime);
     // Symmetry gives the moves of the other legs.
     constexpr double part_gone_back = 0.6;
     PassForecast pass = forecast_pass(survey.sizes(), machine);
@@ -53,7 +77,8 @@ SweepForecast Rewind::forecast(const Survey& survey, const Machine& machine) {
                          std::min(kept, kept_of_budget * static_cast<double>(machine.memory));
     SweepNeeds needs = needs_of(size, machine);
     needs.least_memory = least;
-    return {(1 + part_gone_back * cost_of_going_back) * pass.cost, size, needs, max_slots};
+    return SweepForecast{(1 + part_gone_back * cost_of_going_back) * pass.cost, size, needs,
+                         max_slots};
 }
 
 // The legs are always the usual ones, since they decide which cycle has which number.
@@ -64,7 +89,7 @@ Rewind::Rewind(const Instance& instance, Runtime& runtime)
     const Machine machine = machine_of(runtime);
     refusal_ = shortfall(order_.cost, machine);
     if (refusal_) return;
-    keep_one_mirror(*instance.graph);
+    edge_images_ = keep_one_mirror(order_, graph_, *instance.graph);
     route_ = make_route({order_, {first_layer()}, order_.taken}, max_slots, runtime);
     refusal_ = shortfall(*route_, machine);
     if (refusal_) return;
@@ -78,17 +103,6 @@ Rewind::Rewind(const Instance& instance, Runtime& runtime)
     most_kept_ =
         static_cast<std::size_t>(std::clamp(largest_to_usual * fitting, fewest_kept, most_kept));
     storage_.emplace(runtime, size);
-}
-
-void Rewind::keep_one_mirror(const MoveGraph& moves) {
-    int chosen = -1;
-    for (Turn& turn : order_.turns) {
-        if (turn.mirror >= 0 && chosen < 0) {
-            edge_images_ = edge_images(graph_, moves.flips()[turn.mirror + 1]);
-            chosen = turn.mirror;
-        }
-        if (turn.mirror != chosen || edge_images_.empty()) turn.mirror = -1;
-    }
 }
 
 EdgeId Rewind::edge_of(std::size_t leg, std::size_t step, std::size_t exit) const {

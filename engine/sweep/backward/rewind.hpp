@@ -18,8 +18,11 @@ public:
     /// The graph must have no obvious cycles. Throws Halted.
     Rewind(const Instance& instance, Runtime& runtime);
 
-    /// From the survey of its sweep.
-    [[nodiscard]] static SweepForecast forecast(const Survey& survey, const Machine& machine);
+    /// Nothing where it is not needed, or is beyond any machine. `care` is as for a Survey. Throws
+    /// Halted.
+    [[nodiscard]] static std::optional<SweepForecast> forecast(const Instance& instance,
+                                                               const Machine& machine, double care,
+                                                               Runtime& runtime);
 
     /// If there is one, nothing else may be called.
     [[nodiscard]] const Refusal& refusal() const { return refusal_; }
@@ -51,7 +54,6 @@ private:
     };
     using KeptLayers = std::deque<Kept>;
 
-    void keep_one_mirror(const MoveGraph& moves);
     /// Takes a sweep from `first` to `last`, and keeps the first layer and some later ones.
     [[nodiscard]] KeptLayers sweep_keeping(Pass& pass, std::size_t first, std::size_t last);
     void go_back(KeptLayers& kept, std::size_t last,
