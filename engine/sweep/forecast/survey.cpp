@@ -1,5 +1,6 @@
 #include "sweep/forecast/survey.hpp"
 
+#include <cmath>
 #include <set>
 
 namespace ktour {
@@ -111,7 +112,8 @@ LegSize Survey::measure(std::size_t leg, int samples, Arena& arena) const {
     return size;
 }
 
-// A fold keeps half of the chunks, and further legs bring the rest back.
+// A fold keeps one of each two chunks that are images of each other, and further legs bring the
+// rest back. About the root of their number are their own images.
 void Survey::fold(const SweepOrder& order) {
     constexpr double regrowth = 1.5;
     // A parity that is still open doubles the profiles.
@@ -121,10 +123,11 @@ void Survey::fold(const SweepOrder& order) {
         const bool is_folded =
             leg > 0 ? legs_[leg - 1].mirrored.has_value()
                     : legs_.turns[0] > 0 && order.turns[legs_.turns[0] - 1].mirror >= 0;
-        // A block and its image are stored apart, if both arrive.
-        const double stored = !is_folded ? std::min(1.0, kept * regrowth) : leg > 0 ? kept : 0.5;
-        kept = is_folded ? 0.5 : stored;
         LegSize& size = sizes_[leg];
+        const double folded = 0.5 + 0.5 / std::sqrt(std::max(1.0, size.chunks));
+        // A block and its image are stored apart, if both arrive.
+        const double stored = !is_folded ? std::min(1.0, kept * regrowth) : leg > 0 ? kept : folded;
+        kept = is_folded ? folded : stored;
         size.first.live = parities * kept * size.first.live;
         size.first.bytes *= parities * stored;
         size.stepped = parities * kept * size.stepped;
