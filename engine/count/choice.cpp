@@ -64,6 +64,10 @@ std::optional<Choice> halves_if_faster(Candidates& candidates) {
     if (!sweep || *sweep < worth_halving) return {};
     const std::optional<Seconds> halves = candidates.time(Method::halves);
     if (!halves || *halves > margin * *sweep) return {};
+    // Without room for a cut, they are only the whole sweep by another name.
+    Estimate layout;
+    candidates.describe(Method::halves, layout);
+    if (!layout.halves) return {};
     return Choice{Method::halves, fmt::format("{}, against {} for a whole sweep", rough(*halves),
                                               time_text(sweep->count()))};
 }
