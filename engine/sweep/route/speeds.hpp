@@ -1,5 +1,5 @@
 // How long a leg takes on one core of the machine in docs/performance.md. The speeds are fitted to
-// the legs of 19 counts of knights, kings and wazirs, and give each count's time within a third.
+// the legs of counts by knights, kings, queens and wazirs.
 #pragma once
 
 #include <algorithm>
@@ -57,9 +57,11 @@ struct LegWork {
     const double word = word_bytes(leg.bits);
     const Nanoseconds per_byte(0.025 + 0.105 * std::min(1.0, leg.largest_chunk * word / uncached) +
                                (leg.bits < bits_in_one_word ? 0 : 0.033 * leg.exits));
-    const Seconds steps =
-        leg.stepped.counters * (Nanoseconds(0.4 + 0.2 * leg.exits) + word * per_byte) +
-        leg.stepped.profiles * leg.exits * Nanoseconds(11);
+    // A step takes each pair of its exits, which tells for a piece such as the queen.
+    const double many_exits = std::max(0.0, leg.exits - 5);
+    const Nanoseconds per_counter(0.4 + 0.2 * leg.exits + 0.6 * many_exits * many_exits);
+    const Seconds steps = leg.stepped.counters * (per_counter + word * per_byte) +
+                          leg.stepped.profiles * leg.exits * Nanoseconds(11);
     const Seconds packing = leg.stored.counters * Nanoseconds(0.23 + 0.015 * word) +
                             leg.stored.profiles * Nanoseconds(190) + leg.bytes * Nanoseconds(0.27);
     return std::chrono::microseconds(150) + steps + packing;
