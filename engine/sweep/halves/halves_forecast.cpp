@@ -132,12 +132,14 @@ private:
         Part part;
         SliceForecast& own = part.own;
         Seconds joining{0};
+        double copies = 0;
         for (const HalfSurvey& half : halves_) {
             const std::vector<LegSize> sizes = half.sizes_of(slice, slicing_);
             const PassForecast pass = forecast_pass(sizes, machine_);
             // Small slices run side by side, so all threads are busy however short the legs are.
             own.cost.work += pass.cost.work + time_to_enter(sizes.front().first);
             joining += time_to_join(sizes.back().first, cut_.most_ends());
+            copies += pass.layers.front();
             own.layers += pass.size.largest_layer;
             own.routes += pass.size.route + pass.size.tables;
             cover(part.size, pass.size);
@@ -145,9 +147,11 @@ private:
         }
         own.cost = shared_out(own.cost.work + joining, machine_.threads, machine_);
         own.share_of_join = joining / (own.cost.work + Nanoseconds(1));
-        // The largest come last, when most of the base has left.
+        // The largest come last, when most of the base has left. A part of it leaves only once it
+        // has been copied.
+        const double base = all_.base_bytes / two_layers;
         part.size.largest_layer =
-            std::max(own.layers + all_.base_bytes / 4, all_.base_bytes + own.layers / 4);
+            std::max({own.layers + base / 4, base + own.layers / 4, 2 * copies / two_layers});
         part.size.route = own.routes;
         return part;
     }

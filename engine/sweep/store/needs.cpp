@@ -35,8 +35,6 @@ constexpr double waste_of_layer = 0.25;
 constexpr double harmless_waste = 1 << 20;
 /// The small blocks of the fullest bin, against the mean bin.
 constexpr double fullest_bin = 4;
-/// While one layer turns into the next, the two together outgrow either by a little.
-constexpr double two_layers = 1.15;
 
 /// What is left for layers and buffers.
 double usable_memory(const RouteSize& size, const Machine& machine) {

@@ -9,6 +9,9 @@
 
 namespace ktour {
 
+/// While one layer turns into the next, the two together outgrow either by a little.
+inline constexpr double two_layers = 1.15;
+
 /// This run's, or in an estimate another's.
 struct Machine {
     Bytes memory = 0;
