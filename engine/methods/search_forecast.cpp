@@ -25,7 +25,7 @@ Forecast forecast_search(const Instance& instance, const SampledTree& tree,
     constexpr Seconds least_share = std::chrono::milliseconds(1);
     // The table of endings grows at this rate. With a part of the room that it wants, the search
     // takes longer by that part to this power.
-    constexpr double bytes_per_second = 140 << 20;
+    constexpr double bytes_per_second = 115 << 20;
     constexpr double power_of_crowding = -0.35;
     const TreeSample& sample = tree.sample;
     const Machine& machine = setting.machine;
