@@ -45,8 +45,6 @@ double SliceRunner::bytes_for(const Slice& slice) const {
 
 void SliceRunner::advance(const Halt& pause, const std::array<BaseMaker*, 2>& bases,
                           const Listener& listener) {
-    // The rest of the budget is for the base and the workspace.
-    constexpr double part_of_room = 0.3;
     // More than the largest slice needs alone is taken only where many threads are to be kept busy.
     constexpr double bytes_per_thread = 48 << 20;
     Runtime& runtime = context_.storage.runtime;
@@ -56,7 +54,7 @@ void SliceRunner::advance(const Halt& pause, const std::array<BaseMaker*, 2>& ba
     if (!std::exchange(has_told_bases_, true)) tell(bases);
     for (auto& [pattern, begun] : begun_) begun.is_running = false;
     Round round{Halt(&pause), bases, listener,
-                std::min(wanted, part_of_room * static_cast<double>(runtime.memory.room()))};
+                std::min(wanted, room_for_slices * static_cast<double>(runtime.memory.room()))};
     for (const SliceList::Entry& entry : list_.to_sweep()) {
         Bytes copies = 0;
         for (const Side side : {Side::upper, Side::lower}) {

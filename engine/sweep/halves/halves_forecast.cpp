@@ -148,10 +148,11 @@ private:
         own.cost = shared_out(own.cost.work + joining, machine_.threads, machine_);
         own.share_of_join = joining / (own.cost.work + Nanoseconds(1));
         // The largest come last, when most of the base has left. A part of it leaves only once it
-        // has been copied.
+        // has been copied, for both halves at once if there is room.
         const double base = all_.base_bytes / two_layers;
-        part.size.largest_layer =
-            std::max({own.layers + base / 4, base + own.layers / 4, 2 * copies / two_layers});
+        const bool has_room = own.layers <= room_for_slices * static_cast<double>(machine_.memory);
+        part.size.largest_layer = std::max({own.layers + base / 4, base + own.layers / 4,
+                                            (has_room ? 2 : 1.5) * copies / two_layers});
         part.size.route = own.routes;
         return part;
     }

@@ -7,6 +7,10 @@
 
 namespace ktour {
 
+/// Work runs side by side while it needs no more than this part of the budget. The rest is for the
+/// base and the workspace.
+inline constexpr double room_for_slices = 0.3;
+
 struct SliceForecast {
     /// Without the disk.
     Cost cost;
