@@ -14,11 +14,21 @@ public:
     ProductSum(CounterFormat left, CounterFormat right)
         : left_(left), right_(right), sums_(static_cast<std::size_t>(left.limbs) * right.limbs) {}
 
+    /// To the sum for two blocks of so many ends.
     template <class Word>
-    void set(Counters left, const Word* right, std::size_t count) {
-        with_word<std::uint64_t>(left.format, [&]<class Left>(Left) {
-            multiply(reinterpret_cast<const Left*>(left.words), right, count);
+    void set(Counters left, const Word* right, int ends, const Divider& divider) {
+        if (!divider.divides(ends)) {
+            return with_word<std::uint64_t>(left.format, [&]<class Left>(Left) {
+                multiply(reinterpret_cast<const Left*>(left.words), right, pairings[ends]);
+            });
+        }
+        std::ranges::fill(sums_, Sum());
+        std::vector<ProductSum> parts(ends - 1, *this);
+        divider.for_parts(ends, [&](int part) {
+            const std::size_t first = part * pairings[ends - 2];
+            parts[part].set({left.words + first * left.format.bytes(), left.format}, right + first * right_.limbs, ends - 2, divider);
         });
+        for (const ProductSum& part : parts) add(part);
     }
 
     void add(const ProductSum& other) {
@@ -224,7 +234,7 @@ private:
                      after.ends);
                 write = Write::add;
                 if (!counts) return;
-                product.set(beginnings_.block(stage, block.state), own, pairings[block.ends]);
+                product.set(beginnings_.block(stage, block.state), own, block.ends, edits_.divider());
                 for (const std::uint8_t exit : edge.exits) {
                     if (is_wanted(exit)) sums[exit].add(product);
                 }
@@ -242,7 +252,7 @@ private:
         ProductSum all = product;
         for (const Block& block : blocks) {
             product.set(beginnings_.block(0, block.state), words_at(block.words),
-                        pairings[block.ends]);
+                        block.ends, edits_.divider());
             all.add(product);
             if (leg_.earlier_layer != nullptr)
                 deliver(chunk_.chunk() | stages_[0].states[block.state], words_at(block.words),

@@ -152,6 +152,13 @@ public:
     /// Gives each pairing without the ends i < j of `ends` the counter of the one with them paired.
     void uninsert(Write write, Word* out, const Word* in, int ends, int i, int j) const {
         if (write == Write::assign) clear(out, ends - 2);
+        if (j < ends - 1 && divider_.divides(ends)) {
+            return divider_.for_parts(ends, [&](int partner) {
+                if (partner == i || partner == j) return;
+                uninsert(Write::add, out + without(without(partner, j), i) * words(ends - 4),
+                         in + partner * words(ends - 2), ends - 2, without(i, partner), without(j, partner));
+            });
+        }
         for_paired(ends, i, j, 0, 0,
                    [&](std::size_t all, std::size_t rest, const Rank* ranks, int k) {
                        if (ranks == nullptr) return keep(Write::add, out + rest, in + all, k);

@@ -5,15 +5,25 @@ namespace ktour {
 Sorting by_chunks(const LiveLeg& leg, std::size_t most_bins) {
     // A tenth of a millisecond. Less is not worth handing to another thread.
     constexpr double least_work = 50'000;
+    // Small blocks take up to three times as long as their work says.
+    const auto time_of = [](const ChunkLoad& load) {
+        return double{load.work} * std::clamp((14 - load.most_ends) / 2, 1, 3);
+    };
+    double all = 0;
+    for (const ChunkLoad& load : leg.loads) all += time_of(load);
     // Any two neighbouring bins hold more than the target, which bounds their number.
-    const double target = std::max(least_work, 2 * leg.work / static_cast<double>(most_bins - 1));
+    const double target = std::max(least_work, 2 * all / static_cast<double>(most_bins - 1));
     std::vector<ChunkLoad> bins(1);
     std::vector<std::uint32_t> bin_of_chunk;
     bin_of_chunk.reserve(leg.loads.size());
+    double in_bin = 0;
     for (const ChunkLoad& load : leg.loads) {
-        const float work = bins.back().work;
-        if (work > 0 && load.work > 0 && work + load.work > target && bins.size() < most_bins)
+        const double time = time_of(load);
+        if (in_bin > 0 && time > 0 && in_bin + time > target && bins.size() < most_bins) {
             bins.emplace_back();
+            in_bin = 0;
+        }
+        in_bin += time;
         bins.back().add(load);
         bin_of_chunk.push_back(static_cast<std::uint32_t>(bins.size() - 1));
     }
