@@ -30,15 +30,14 @@ std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
     return images;
 }
 
-/// Leaves an order the mirror that folds it most often, and gives the edges' images under that.
+/// Leaves an order its first mirror, and gives the edges' images under that. Which mirror it is
+/// decides which tours a seed draws.
 std::vector<EdgeId> keep_one_mirror(SweepOrder& order, const CycleGraph& graph,
                                     const MoveGraph& moves) {
-    std::vector<int> folds(order.mirrors.size());
-    for (const Turn& turn : order.turns) {
-        if (turn.mirror >= 0) ++folds[turn.mirror];
-    }
-    if (folds.empty()) return {};
-    const auto chosen = std::ranges::max_element(folds) - folds.begin();
+    const auto first =
+        std::ranges::find_if(order.turns, [](const Turn& turn) { return turn.mirror >= 0; });
+    if (first == order.turns.end()) return {};
+    const int chosen = first->mirror;
     std::vector<EdgeId> images = edge_images(graph, moves.flips()[chosen + 1]);
     for (Turn& turn : order.turns) {
         if (turn.mirror != chosen || images.empty()) turn.mirror = -1;
