@@ -157,8 +157,8 @@ TEST(Forecast, ABudgetThatARefusalNamesIsEnoughAndNoCountIsRefusedOnceItHasBegun
             const std::size_t at = words.find(before_the_figure);
             ASSERT_NE(at, std::string::npos) << words;
             const std::string figure = words.substr(at + before_the_figure.size());
-            ASSERT_TRUE(contains(figure.substr(0, 9), " MiB")) << words;
-            job.options.memory = static_cast<Bytes>(std::stod(figure) * (1 << 20));
+            const bool is_tiny = contains(figure.substr(0, 9), " KiB");
+            job.options.memory = static_cast<Bytes>(std::stod(figure) * (1 << (is_tiny ? 10 : 20)));
             answer = run_job(job).answer;
         }
         EXPECT_EQ(answer.value().count, count_by(job.problem, Method::sweep, 1));
