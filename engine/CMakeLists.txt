@@ -17,8 +17,8 @@ add_library(ktour STATIC ${build_info}
   runtime/write_once.cpp
   problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/describe.cpp
   problem/geometry.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
-  problem/narrow_order.cpp problem/proofs.cpp problem/square_orders.cpp problem/subgroups.cpp
-  problem/symmetric_tours.cpp problem/symmetries.cpp
+  problem/narrow_order.cpp problem/proofs.cpp problem/region.cpp problem/square_orders.cpp
+  problem/subgroups.cpp problem/symmetric_tours.cpp problem/symmetries.cpp
   text/notation.cpp text/text.cpp
   read/board_layouts.cpp read/board_reader.cpp read/board_rows.cpp read/edge_list.cpp
   read/graph_builder.cpp read/graph_keywords.cpp read/graph_layouts.cpp read/graph_reader.cpp
@@ -33,7 +33,7 @@ add_library(ktour STATIC ${build_info}
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
   sweep/forecast/layer_sampler.cpp sweep/forecast/mixes.cpp sweep/forecast/pass_forecast.cpp
-  sweep/forecast/region.cpp sweep/forecast/survey.cpp
+  sweep/forecast/survey.cpp
   sweep/halves/base.cpp sweep/halves/block_join.cpp sweep/halves/cut.cpp sweep/halves/half_order.cpp
   sweep/halves/halves_forecast.cpp sweep/halves/join.cpp sweep/halves/lane_join.cpp
   sweep/halves/meeting.cpp sweep/halves/slices.cpp

@@ -3,8 +3,8 @@
 // of its block's counters, which tells how long they are and how many are zero.
 #pragma once
 
+#include "problem/region.hpp"
 #include "sweep/forecast/mixes.hpp"
-#include "sweep/forecast/region.hpp"
 #include "sweep/route/order.hpp"
 
 namespace ktour {

@@ -1,4 +1,4 @@
-#include "sweep/forecast/region.hpp"
+#include "problem/region.hpp"
 
 #include <algorithm>
 #include <cmath>
