@@ -13,7 +13,7 @@ constexpr double kept_of_budget = 0.6;
 constexpr double fewest_kept = 4;
 constexpr double most_kept = 40;
 /// Against the sweep's own crossing of a leg.
-constexpr double cost_of_going_back = 3;
+constexpr double cost_of_going_back = 2;
 
 /// Each edge's image; none unless the symmetry is of order 2 and keeps all the edges.
 std::vector<EdgeId> edge_images(const CycleGraph& graph, Symmetry symmetry) {
