@@ -16,6 +16,7 @@ add_library(ktour STATIC ${build_info}
   runtime/runtime.cpp runtime/scratch.cpp runtime/supervisor.cpp runtime/units.cpp
   runtime/write_once.cpp
   problem/automorphisms.cpp problem/board.cpp problem/cycle_graph.cpp problem/describe.cpp
+  problem/free_graph.cpp
   problem/geometry.cpp problem/instance.cpp problem/move_graph.cpp problem/names.cpp
   problem/narrow_order.cpp problem/proofs.cpp problem/region.cpp problem/square_orders.cpp
   problem/subgroups.cpp problem/symmetric_tours.cpp problem/symmetries.cpp
