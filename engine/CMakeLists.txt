@@ -52,6 +52,7 @@ add_library(ktour STATIC ${build_info}
   stored/json_values.cpp stored/position_json.cpp stored/problem_json.cpp stored/saved.cpp
   loop/options.cpp loop/progress.cpp loop/run.cpp
   terms/answer.cpp terms/terms.cpp
+  sampling/chances.cpp sampling/course.cpp sampling/orders.cpp sampling/swarm.cpp
   methods/base_maker.cpp methods/costs.cpp methods/halves.cpp methods/methods.cpp
   methods/search_count.cpp methods/search_forecast.cpp methods/search_json.cpp
   methods/search_method.cpp
@@ -87,6 +88,7 @@ if(NOT KTOUR_SANITIZE)
                               sweep/pass/chunk_stepper.cpp sweep/pass/divided_chunk.cpp
                               sweep/halves/block_join.cpp sweep/halves/lane_join.cpp
                               sweep/halves/meeting.cpp sweep/backward/completions.cpp
+                              sampling/swarm.cpp
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()
 if(KTOUR_SANITIZE STREQUAL "thread")

@@ -14,8 +14,9 @@ TEST(Imports, EachFolderOfTheEngineUsesOnlyThoseBeforeIt) {
         "ktour",          "runtime",    "problem",      "text",        "read",
         "write",          "search",     "sweep/kernel", "sweep/route", "sweep/store",
         "sweep/forecast", "sweep/pass", "sweep/halves", "sweep/strip", "sweep/backward",
-        "stored",         "loop",       "terms",        "methods",     "count",
-        "shards",         "estimate",   "tours",        "table",       "released"};
+        "stored",         "loop",       "terms",        "sampling",    "methods",
+        "count",          "shards",     "estimate",     "tours",       "table",
+        "released"};
     const auto level = [&](const std::string& file) {
         return std::ranges::find(folders, file.substr(0, file.rfind('/'))) - folders.begin();
     };
