@@ -40,6 +40,10 @@ std::string phase_words(const Status& status) {
             return "base, " + square;
         case Status::Phase::slicing:
             return "slices, " + part + " done";
+        case Status::Phase::sampling:
+            return status.total == 0 ? "sampling, first runs" : "sampling, " + part + " runs";
+        case Status::Phase::drawing:
+            return "drawing, " + part + " tours";
         default:
             return "table, " + part + " boards";
     }

@@ -53,6 +53,7 @@ add_library(ktour STATIC ${build_info}
   loop/options.cpp loop/progress.cpp loop/run.cpp
   terms/answer.cpp terms/terms.cpp
   sampling/chances.cpp sampling/course.cpp sampling/orders.cpp sampling/swarm.cpp
+  sampling/ladder.cpp sampling/particles.cpp
   methods/base_maker.cpp methods/costs.cpp methods/halves.cpp methods/methods.cpp
   methods/search_count.cpp methods/search_forecast.cpp methods/search_json.cpp
   methods/search_method.cpp

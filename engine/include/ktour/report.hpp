@@ -82,12 +82,21 @@ struct WorkerLoad {
 
 /// The figures of a progress line.
 struct Status {
-    enum class Phase { planning, searching, sweeping, making_a_base, slicing, tabulating };
+    enum class Phase {
+        planning,
+        searching,
+        sweeping,
+        making_a_base,
+        slicing,
+        tabulating,
+        sampling,
+        drawing
+    };
 
     Phase phase = Phase::searching;
     Progress progress{};
     /// Tasks for a search, squares for a sweep or a base, and then slices, in the current term.
-    /// Boards for a table.
+    /// Boards for a table, runs for sampling, and tours for drawing. The total is 0 while unknown.
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     /// Found so far in the current term. Never a result.
