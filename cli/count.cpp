@@ -18,8 +18,8 @@ Report count_or_refuse(const Problem& problem, const Options& options, const Rep
     } catch (const OutOfReach& refusal) {
         if (reporter.has_worked()) throw;
         throw OutOfReach(
-            fmt::format("{}. In place of `count`, `estimate` says what a count would cost and "
-                        "roughly how many tours there are, and `list --limit 1` looks for one",
+            fmt::format("{}. In place of `count`, `estimate --precision 1%` says about how many "
+                        "tours there are, and `list --limit 1` looks for one",
                         refusal.what()));
     }
 }

@@ -9,22 +9,23 @@
 #include "problem_arguments.hpp"
 #include "reporter.hpp"
 #include "summary.hpp"
+#include "values.hpp"
 
 namespace ktour::cli {
 namespace {
 
-std::string count_words(const std::optional<SampledCount>& count) {
-    if (!count)
-        return fmt::format("no estimate: sampling takes at most {} squares", max_search_squares);
-    if (count->mean == 0) return fmt::format("no estimate: {} samples met no tour", count->samples);
-    if (!count->is_reliable) {
-        return fmt::format("no estimate: too few of {} samples met the typical tours",
-                           count->samples);
+std::string count_line(const Estimate& estimate) {
+    if (estimate.proof) {
+        return fmt::format("count:  exactly {}, at no cost: {}\n", estimate.proof->tours,
+                           estimate.proof->reason);
     }
-    if (count->mean >= SampledCount::most) return "an estimate: more than 1e+280";
+    if (estimate.exact)
+        return "count:  exactly " + estimate.exact->get_str() + ", since a sweep was quick\n";
+    const SampledCount& count = estimate.count.value();
+    if (!count.is_reliable) return "count:  no estimate: " + count.trouble + "\n";
     return fmt::format(
-        "about {:.3g} +/- {:.1g} (an estimate, with its standard error over {} samples)",
-        count->mean, count->standard_error, count->samples);
+        "count:  about {} +/- {:.2g}% (an estimate, with its standard error over {})\n",
+        count.value, 100 * count.relative_error, counted(count.samples, "run"));
 }
 
 std::string search_words(const std::optional<SearchEstimate>& search) {
@@ -74,19 +75,41 @@ std::string halves_words(const std::optional<HalvesEstimate>& halves, int shards
 }
 
 std::string estimate_text(const Estimate& estimate) {
-    if (estimate.proof) {
-        return fmt::format("count:  exactly {}, at no cost: {}\n", estimate.proof->tours,
-                           estimate.proof->reason);
-    }
-    const std::string count =
-        estimate.exact ? "exactly " + estimate.exact->get_str() + ", since a sweep was quick"
-                       : count_words(estimate.count);
+    if (estimate.proof) return count_line(estimate);
     return fmt::format(
-        "count:  {}\nsearch: {}\nsweep:  {}\nhalves: {}\nauto:   takes the {}; times are for {}, "
+        "{}search: {}\nsweep:  {}\nhalves: {}\nauto:   takes the {}; times are for {}, "
         "each with a core\n",
-        count, search_words(estimate.search), sweep_words(estimate.sweep),
+        count_line(estimate), search_words(estimate.search), sweep_words(estimate.sweep),
         halves_words(estimate.halves, estimate.shards), name(estimate.method),
         counted(estimate.threads, "thread"));
+}
+
+ExitCode estimate_precisely(const Arguments& arguments, const Problem& problem, Reporter& reporter,
+                            Log& log) {
+    for (const char* const other : {"thorough", "shards", "slice-on", "by-start", "by-move"})
+        arguments.refuse_both("precision", other);
+    const Stopwatch clock;
+    const Precision precision{*arguments.get("precision", parse_precision), seed_of(arguments)};
+    const Estimate result =
+        estimate_count(problem, precision, watched_options(arguments, problem.board, reporter));
+    reporter.open();
+    log.clear_bar();
+    if (result.outcome != Outcome::complete) log.warn("stopped before the precision was reached");
+    if (!result.count && !result.proof) return exit_code(result.outcome);
+    print(arguments.has("json") ? estimate_json(problem, result) + "\n" : count_line(result));
+    if (result.proof) return ExitCode::done;
+    const SampledCount& count = *result.count;
+    if (count.is_reliable) {
+        log.info(fmt::format("Sampled {} of {} with --seed {}, in {}",
+                             counted(count.samples, "run"), counted(count.particles, "particle"),
+                             precision.seed, time_text(clock.elapsed().count())));
+    }
+    if (result.outcome != Outcome::complete) return exit_code(result.outcome);
+    if (!count.is_reliable) throw Error("no estimate: " + count.trouble);
+    if (count.relative_error > precision.relative_error)
+        throw Error(
+            "the precision cannot be reached: larger runs differ too much to tell an error");
+    return ExitCode::done;
 }
 
 }  // namespace
@@ -94,8 +117,10 @@ std::string estimate_text(const Estimate& estimate) {
 ExitCode estimate_command(const Arguments& arguments, Log& log) {
     const Problem problem = problem_of(arguments, log);
     Reporter reporter(log, arguments, problem, "Estimating");
-    const Estimate result = estimate(problem, watched_options(arguments, problem.board, reporter),
-                                     arguments.has("thorough") ? Effort::thorough : Effort::quick);
+    if (arguments.has("precision")) return estimate_precisely(arguments, problem, reporter, log);
+    const Estimate result =
+        estimate(problem, watched_options(arguments, problem.board, reporter),
+                 arguments.has("thorough") ? Effort::thorough : Effort::quick, seed_of(arguments));
     reporter.open();
     log.clear_bar();
     if (result.outcome != Outcome::complete) {

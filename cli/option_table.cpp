@@ -33,8 +33,9 @@ const std::vector<CommandInfo>& all_commands() {
         {Command::recurrence, "recurrence", "ROWS", "find the shortest linear recurrence of ROWS x n", {
             {"recurrence 3 --closed --step 2", "for the closed tours of 3 x n, n even"},
             {"recurrence nx4 --piece wazir --surface cylinder", "nxCOLS lets the rows grow"}}},
-        {Command::estimate, "estimate", "BOARD", "say what a count would cost", {
-            {"estimate 9x10 --closed", "time, memory and a sampled count"}}},
+        {Command::estimate, "estimate", "BOARD", "about what a count would cost, and would give", {
+            {"estimate 9x10 --closed", "time, memory and a sampled count"},
+            {"estimate 20x20 --closed --precision 0.5%", "the count alone, to that standard error"}}},
         {Command::verify, "verify", "FILE...", "check tours (- is standard input)", {
             {"verify tour.txt", "say whether it is an open or a closed tour"}}},
         {Command::merge, "merge", "FILE...", "add up the shards of one count", {
@@ -58,7 +59,6 @@ const std::vector<OptionInfo>& all_options() {
         const std::vector one_board{count, list, sample, estimate};
         const std::vector with_a_piece{count, list, sample, table, recurrence, estimate, verify};
         const std::vector with_a_file{count, list, sample, estimate, verify};
-        const std::vector sweeping{count, sample, table, recurrence, estimate};
         const std::vector every{count, list, sample, table, recurrence, estimate, verify, merge, selftest};
         return std::vector<OptionInfo>{
             {where, "piece", "", "NAME", "wazir, camel, king, queen, ..., a leap A,B, or a sum such as knight+wazir",
@@ -103,10 +103,12 @@ const std::vector<OptionInfo>& all_options() {
              {count, list, sample, table, recurrence, estimate, selftest}},
             {how, "split-depth", "d", "N", "cut the search into tasks after N choices; selects the search",
              {count, list, table}},
-            {how, "memory", "", "SIZE", "the memory budget, such as 512M or 8G", sweeping},
+            {how, "memory", "", "SIZE", "the memory budget, such as 512M or 8G", counting},
             {how, "scratch", "", "DIR", "where the sweep may spill (default: $TMPDIR or /var/tmp)",
-             sweeping, folder},
+             counting, folder},
             {how, "seed", "", "S", "the same seed draws the same tours (default: a new one, which the log names)", {sample}},
+            {how, "precision", "", "P%", "only the count, sampled until its standard error is this small", {estimate}},
+            {how, "seed", "", "S", "the same seed gives the same precise estimate (default: a new one)", {estimate}},
             {how, "thorough", "", "", "forecast from larger samples, which takes longer", {estimate}},
 
             {long_runs, "dry-run", "", "", "check the arguments, print the problem as JSON, and count nothing", {count}},

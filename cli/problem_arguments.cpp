@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <random>
 
 #include "ktour/text.hpp"
 #include "process.hpp"
@@ -184,6 +185,12 @@ void for_each_problem(
         return each(problem_on(arguments, std::move(given)), place);
     };
     if (!for_each_given_board(arguments, log, take)) take({board_of_operands(arguments)});
+}
+
+std::uint64_t seed_of(const Arguments& arguments) {
+    const auto given = arguments.get(
+        "seed", [](std::string_view text) { return parse_number(text, 0, UINT64_MAX); });
+    return given ? *given : std::random_device()();
 }
 
 Options watched_options(const Arguments& arguments, const Board& board, Observer& observer) {

@@ -24,4 +24,7 @@ void for_each_problem(
 [[nodiscard]] Options watched_options(const Arguments& arguments, const Board& board,
                                       Observer& observer);
 
+/// A new one, unless --seed is given.
+[[nodiscard]] std::uint64_t seed_of(const Arguments& arguments);
+
 }  // namespace ktour::cli

@@ -63,6 +63,15 @@ Seconds parse_time(std::string_view text) {
     return Seconds(quantity.number * unit->second);
 }
 
+double parse_precision(std::string_view text) {
+    // A larger bare number was more likely meant as a percentage.
+    constexpr double largest_fraction = 0.05;
+    const auto [number, unit] = split_quantity(text);
+    if (number > 0 && unit == "%") return number / 100;
+    if (number > 0 && unit.empty() && number <= largest_fraction) return number;
+    throw Error(fmt::format("{} is not a percentage above zero, such as 0.5%", excerpt(text)));
+}
+
 Bytes parse_size(std::string_view text) {
     const Quantity quantity = split_quantity(text);
     const std::string_view unit = quantity.unit;

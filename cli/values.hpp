@@ -18,6 +18,8 @@ namespace ktour::cli {
 [[nodiscard]] Seconds parse_time(std::string_view text);
 /// "512M", "8G", "1.5GiB". The units are powers of 1024.
 [[nodiscard]] Bytes parse_size(std::string_view text);
+/// "0.5%", or as a fraction "0.005".
+[[nodiscard]] double parse_precision(std::string_view text);
 /// "3/16".
 [[nodiscard]] Shard parse_shard(std::string_view text);
 

@@ -1,5 +1,9 @@
 #include "ktour/estimate.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "count/outlook.hpp"
 #include "count/plan.hpp"
 #include "count/report_json.hpp"
@@ -37,9 +41,6 @@ void add_search(Candidates& candidates, Estimate& result) {
     result.search = {
         result.search->tries * static_cast<double>(candidates.terms(Method::search)->to_count()),
         forecast.cost.wall, forecast.needs.memory};
-    // One term's sample says nothing of the number of tours in another that is folded otherwise.
-    if (instance.wanted_symmetry() == nullptr)
-        result.count = sample_count(candidates.setting(), instance, term->instance);
 }
 
 void add_sweeps(Candidates& candidates, Estimate& result) {
@@ -67,7 +68,9 @@ void add_sweeps(Candidates& candidates, Estimate& result) {
     sweep.refusal = refusal_of(forecast, machine);
 }
 
-void fill(Setting& setting, Estimate& result) {
+void fill(Run& run, Setting& setting, Estimate& result) {
+    constexpr double rough_error = 0.01;
+    constexpr Seconds patience = std::chrono::seconds(2);
     const Instance instance = make_instance(setting.problem, &setting.runtime);
     Candidates candidates(setting, instance);
     const Plan plan = make_plan(candidates, {setting.problem});
@@ -77,12 +80,14 @@ void fill(Setting& setting, Estimate& result) {
     if (result.proof) return;
     result.method = plan.choice.method;
     add_search(candidates, result);
+    sample_count(run, setting.problem, instance, {rough_error, result.seed}, patience, result);
+    if (result.proof) return;
     if (candidates.obstacle() || candidates.terms(Method::sweep)->to_count() == 0) return;
     add_sweeps(candidates, result);
 
     constexpr Seconds quick_count = std::chrono::seconds(5);
     const SweepEstimate& sweep = *result.sweep;
-    const bool sampled = result.count && result.count->is_reliable && result.count->mean > 0;
+    const bool sampled = result.count->is_reliable;
     const bool fits_here =
         sweep.needs.full_memory < static_cast<double>(setting.runtime.memory.room());
     const Seconds time =
@@ -92,9 +97,29 @@ void fill(Setting& setting, Estimate& result) {
         result.exact = answer->count;
 }
 
+Json json_of(const SampledCount& count, std::uint64_t seed) {
+    Json json{{"value", nullptr},
+              {"relative_error", nullptr},
+              {"mean", nullptr},
+              {"standard_error", nullptr},
+              {"samples", count.samples},
+              {"particles", count.particles},
+              {"reliable", count.is_reliable},
+              {"seed", std::to_string(seed)}};
+    if (!count.is_reliable) {
+        json["reason"] = count.trouble;
+        return json;
+    }
+    json.update({{"value", count.value}, {"relative_error", count.relative_error}});
+    if (std::isfinite(count.mean))
+        json.update({{"mean", count.mean}, {"standard_error", count.standard_error}});
+    return json;
+}
+
 }  // namespace
 
-Estimate estimate(const Problem& problem, const Options& options, Effort effort) {
+Estimate estimate(const Problem& problem, const Options& options, Effort effort,
+                  std::uint64_t seed) {
     constexpr double thorough_care = 16;
     check_options(options);
     Options free = options;
@@ -106,7 +131,7 @@ Estimate estimate(const Problem& problem, const Options& options, Effort effort)
     if (threads <= Options::max_threads) free.threads = std::min(threads, default_threads());
     Run run(free);
     Runtime& runtime = run.runtime();
-    Estimate result{.threads = threads, .shards = options.shard.count};
+    Estimate result{.threads = threads, .shards = options.shard.count, .seed = seed};
     const auto command = [&](const Report& report) {
         Setting setting{problem, free, division_of(report.numbering), runtime, run.observer()};
         const bool is_here = options.memory.value_or(0) <= available_memory();
@@ -114,7 +139,29 @@ Estimate estimate(const Problem& problem, const Options& options, Effort effort)
                            is_here ? runtime.scratch : "", threads};
         setting.shards = result.shards;
         setting.care = effort == Effort::thorough ? thorough_care : 1;
-        fill(setting, result);
+        fill(run, setting, result);
+    };
+    result.outcome = run.perform(command).outcome;
+    return result;
+}
+
+Estimate estimate_count(const Problem& problem, Precision precision, const Options& options) {
+    if (!(precision.relative_error >= Precision::finest &&
+          precision.relative_error <= Precision::coarsest)) {
+        throw Error(fmt::format("the precision must be from {:g}% to {:g}%",
+                                100 * Precision::finest, 100 * Precision::coarsest));
+    }
+    if (!options.checkpoint.empty() || options.shard.count != 1 || selects_halves(options) ||
+        problem.breakdown != Breakdown::none)
+        throw Error("a precise estimate has no checkpoint, no shards, no slices and no breakdown");
+    Run run(options);
+    Estimate result{.threads = run.runtime().arena.threads(), .seed = precision.seed};
+    const auto command = [&](const Report&) {
+        const Instance instance = make_instance(problem, &run.runtime());
+        result.proof = prove(problem, instance);
+        if (!result.proof)
+            sample_count(run, problem, instance, {precision.relative_error, precision.seed}, {},
+                         result);
     };
     result.outcome = run.perform(command).outcome;
     return result;
@@ -136,12 +183,7 @@ std::string estimate_json(const Problem& problem, const Estimate& estimate) {
         json["complete"] = true;
         json["count"] = estimate.exact->get_str();
     }
-    if (const auto& count = estimate.count) {
-        json["estimate"] = {{"mean", count->mean},
-                            {"standard_error", count->standard_error},
-                            {"samples", count->samples},
-                            {"reliable", count->is_reliable}};
-    }
+    if (estimate.count) json["estimate"] = json_of(*estimate.count, estimate.seed);
     if (const auto& search = estimate.search) {
         json["search"] = {{"seconds", search->time.count()},
                           {"memory", search->memory},

@@ -8,10 +8,6 @@
 namespace ktour {
 namespace {
 
-BigCount weighted(const Term& term, const BigCount& value, int squares) {
-    return value * (term.times + term.times_per_square * squares);
-}
-
 BigCount sum_of(const std::vector<Part>& parts, const std::vector<BigCount>& sums) {
     BigCount sum;
     for (std::size_t part = 0; part < parts.size(); ++part) sum += sums[part] * parts[part].times;
@@ -24,7 +20,7 @@ std::vector<BigCount> Terms::part_sums(const std::vector<BigCount>& values, int 
     if (values.size() != terms_.size()) throw Error("the count does not have the terms it should");
     std::vector<BigCount> sums(parts_.size());
     for (std::size_t term = 0; term < values.size(); ++term)
-        sums[terms_[term].part] += weighted(terms_[term], values[term], squares);
+        sums[terms_[term].part] += values[term] * terms_[term].times_on(squares);
     return sums;
 }
 
@@ -50,7 +46,7 @@ std::vector<ShapeCount> Terms::shapes(const std::vector<BigCount>& values) const
         for (std::size_t i = 0; i < terms_.size(); ++i) {
             if (terms_[i].kept_by != group) continue;
             tours +=
-                group == 1 ? weighted(terms_[i], values[i], instance_.graph->size()) : values[i];
+                group == 1 ? values[i] * terms_[i].times_on(instance_.graph->size()) : values[i];
         }
         tours /= std::max(1, groups.generators(group));
     }

@@ -25,6 +25,7 @@ struct Term {
     /// In a count of distinct tours by a sweep, the symmetries that keep this term's tours.
     Subgroup kept_by = 1;
 
+    [[nodiscard]] int times_on(int squares) const { return times + times_per_square * squares; }
     /// Whether the total depends on it.
     [[nodiscard]] bool matters() const { return times != 0 || times_per_square != 0; }
 };

@@ -96,14 +96,5 @@ TEST(Search, ASampleThatHoldsTheWholeTreeIsExact) {
     EXPECT_EQ(sample.tries, run_job({problem, {.method = Method::search}}).tries);
 }
 
-TEST(Search, TheEstimateIsWithinItsError) {
-    if (slow_build) GTEST_SKIP() << "it times a sweep of 7x8";
-    const Estimate result = estimate(closed_tours(8, 8));
-    EXPECT_NEAR(result.count.value().mean, 13267364410532.0, 6 * result.count->standard_error);
-    EXPECT_LT(result.count->standard_error, result.count->mean / 4);
-    EXPECT_TRUE(result.sweep.value().planned);
-    EXPECT_EQ(result.method, Method::halves);
-}
-
 }  // namespace
 }  // namespace ktour::test

@@ -8,15 +8,21 @@
 
 namespace ktour {
 
+/// The mean of independent runs, each of which follows many random partial tours, its particles.
 struct SampledCount {
-    /// A mean that reaches this is only known to be at least this.
-    static constexpr double most = 1e287;
-
+    /// Both are infinite beyond about 1e308.
     double mean = 0;
     double standard_error = 0;
+    /// The number of runs.
     std::size_t samples = 0;
-    /// False where a few samples make up most of the mean. It and its error then mean little.
+    /// False where the runs cannot support an error. Only `trouble` is then told, as a clause.
     bool is_reliable = true;
+    std::string trouble{};
+    /// The mean at any size, such as "3.99e1071".
+    std::string value{};
+    /// The standard error divided by the mean.
+    double relative_error = 0;
+    std::size_t particles = 0;
 };
 
 struct SearchEstimate {
@@ -69,7 +75,7 @@ struct HalvesEstimate {
 };
 
 struct Estimate {
-    /// Unless this is `complete`, the rest is of no use.
+    /// Unless this is `complete`, only `count` may be of use.
     Outcome outcome = Outcome::complete;
     int threads = 0;
     /// With a proof there is nothing else to say.
@@ -84,6 +90,7 @@ struct Estimate {
     int shards = 1;
     /// What Method::automatic would take.
     Method method = Method::automatic;
+    std::uint64_t seed = 0;
 };
 
 enum class Effort {
@@ -94,7 +101,21 @@ enum class Effort {
 /// The forecast is for the options' threads, memory and number of shards, even beyond what this
 /// machine has.
 [[nodiscard]] Estimate estimate(const Problem& problem, const Options& options = {},
-                                Effort effort = Effort::quick);
+                                Effort effort = Effort::quick, std::uint64_t seed = 1);
+
+struct Precision {
+    static constexpr double finest = 1e-5;
+    static constexpr double coarsest = 0.5;
+
+    /// The standard error that is wanted, divided by the count.
+    double relative_error = 0.01;
+    /// It fixes the estimate, with any threads.
+    std::uint64_t seed = 1;
+};
+
+/// The count alone, or a proof. If it is stopped, the count is as precise as it had become.
+[[nodiscard]] Estimate estimate_count(const Problem& problem, Precision precision,
+                                      const Options& options = {});
 
 /// What `ktour estimate --json` prints, without the line's end.
 [[nodiscard]] std::string estimate_json(const Problem& problem, const Estimate& estimate);
