@@ -1,8 +1,6 @@
 // The two commands that print tours: `list` and `sample`.
 #include <fmt/format.h>
 
-#include <random>
-
 #include "commands.hpp"
 #include "ktour/text.hpp"
 #include "ktour/tours.hpp"
@@ -94,11 +92,12 @@ ExitCode sample_command(const Arguments& arguments, Log& log) try {
     const Options options = watched_options(arguments, problem.board, reporter);
     const TourFormat format = format_of(arguments, problem.board);
     const std::uint64_t limit = limit_of(arguments, format, 1);
-    const auto given_seed = arguments.get(
-        "seed", [](std::string_view text) { return parse_number(text, 0, UINT64_MAX); });
-    const std::uint64_t seed = given_seed ? *given_seed : std::random_device()();
+    const std::uint64_t seed = seed_of(arguments);
+    const Uniformity uniformity =
+        arguments.has("approximate") ? Uniformity::approximate : Uniformity::exact;
     TourOutput output(options, log);
-    auto [report, drawn] = write_sample(problem, format, limit, seed, std::ref(output), options);
+    auto [report, drawn] =
+        write_sample(problem, format, limit, seed, std::ref(output), options, uniformity);
     output.settle(report);
     reporter.close(report);
 

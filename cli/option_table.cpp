@@ -24,7 +24,8 @@ const std::vector<CommandInfo>& all_commands() {
             {"list 4x3 --from 0,0 --format boxed", "both tours from a corner"},
             {"list 8x8 --closed --limit 1 --format svg", "a picture of one closed tour"}}},
         {Command::sample, "sample", "BOARD", "draw tours uniformly at random", {
-            {"sample 6x6 --closed --limit 3 --seed 1", "three cycles, each as likely as any other"}}},
+            {"sample 6x6 --closed --limit 3 --seed 1", "three cycles, each as likely as any other"},
+            {"sample 20x20 --approximate", "a nearly uniform tour of a board that cannot be counted"}}},
         {Command::table, "table", "ROWS COLS", "count over ranges of sizes", {
             {"table 3..6 3..10", "a grid of counts"},
             {"table 3 10..40 --closed --format bfile", "an OEIS b-file"},
@@ -107,6 +108,7 @@ const std::vector<OptionInfo>& all_options() {
             {how, "scratch", "", "DIR", "where the sweep may spill (default: $TMPDIR or /var/tmp)",
              counting, folder},
             {how, "seed", "", "S", "the same seed draws the same tours (default: a new one, which the log names)", {sample}},
+            {how, "approximate", "", "", "nearly uniform tours, of a board of any size", {sample}},
             {how, "precision", "", "P%", "only the count, sampled until its standard error is this small", {estimate}},
             {how, "seed", "", "S", "the same seed gives the same precise estimate (default: a new one)", {estimate}},
             {how, "thorough", "", "", "forecast from larger samples, which takes longer", {estimate}},

@@ -184,10 +184,10 @@ Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limi
 
 Listed write_sample(const Problem& problem, TourFormat format, std::uint64_t tours,
                     std::uint64_t seed, const std::function<bool(std::string_view)>& write,
-                    const Options& options) {
+                    const Options& options, Uniformity uniformity) {
     TourText text(problem, format, tours, write);
     return text.finish(sample_tours(
-        problem, tours, seed, [&](Tour tour) { return text.add_tour(tour); }, options));
+        problem, tours, seed, [&](Tour tour) { return text.add_tour(tour); }, options, uniformity));
 }
 
 }  // namespace ktour

@@ -71,7 +71,7 @@ bool find_without_a_search(Run& run, const Problem& problem, const TourVisitor& 
     if (!tour) tour = by_rerouting(instance, halt);
     if (tour) run.ask([&] { return visit(*tour); });
     if (!suits_a_sweep(problem, instance, run.runtime())) return false;
-    sample_within(run, problem, instance, 1, 1, visit, report);
+    sample_within(run, problem, instance, 1, 1, visit, Uniformity::exact, report);
     return true;
 }
 

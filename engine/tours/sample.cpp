@@ -1,15 +1,14 @@
 #include "tours/sample.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "count/count.hpp"
 #include "ktour/tours.hpp"
 #include "methods/sweeping.hpp"
 #include "methods/way_back.hpp"
 #include "runtime/random.hpp"
-#include "search/emitter.hpp"
 #include "sweep/backward/unranking.hpp"
+#include "tours/approximate_sample.hpp"
 
 namespace ktour {
 namespace {
@@ -36,53 +35,32 @@ BigCount below(const BigCount& bound, Random& random) {
     }
 }
 
-/// Draws from tours that a sweep counts as they are, and that include the wanted ones. The others
-/// are thrown back, which leaves the rest as even as they were.
+/// Numbers the cycles of all pools, draws numbers, and goes back through the sweeps to find their
+/// tours.
 class Sampler {
 public:
-    Sampler(Run& run, const Problem& problem, const Instance& instance, std::uint64_t seed,
-            Report& report)
-        : run_(run),
-          instance_(instance),
-          report_(report),
-          random_(seed),
-          grant_(&run.runtime().memory) {
-        Problem wider = problem;
-        if (instance.shape == Shape::numberings) wider = clues_as_moves(wider, instance).value();
-        if (instance.distinct) wider.convention = Convention::undirected;
-        const bool free_ends = !fixes_a_step(wider) && instance.wanted_symmetry() == nullptr;
-        if (wider.closure == Closure::strictly_open && free_ends) wider.closure = Closure::open;
-        throws_back_ = instance.distinct || wider.closure != problem.closure;
-        const Terms terms(wider, make_instance(wider, &run.runtime()), Method::sweep, {},
-                          &run.runtime());
-        for (const Term& term : terms.all()) {
-            if (!term.proof && obvious_cycles(tour_graph(term.instance)) != 0U)
-                pools_.push_back({term.instance});
-        }
-    }
-
-    /// Whether a graph is too small for a sweep, though it has cycles.
-    [[nodiscard]] bool is_tiny() const {
-        return instance_.graph->size() == 1 || std::ranges::any_of(pools_, [](const Pool& pool) {
-                   return obvious_cycles(tour_graph(pool.instance)).has_value();
-               });
+    Sampler(Run& run, const Pools& pools, std::uint64_t seed, Report& report)
+        : run_(run), source_(pools), report_(report), random_(seed), grant_(&run.runtime().memory) {
+        for (const sampling::WeightedInstance& pool : pools.all())
+            pools_.push_back({pool.instance});
     }
 
     std::optional<BigCount> draw(std::uint64_t tours, const TourVisitor& visit) {
-        const double squares = instance_.graph->size();
+        const double squares = pools_.front().instance.graph->size();
         const double each = bytes_per_tour + bytes_per_square * squares;
         const auto room = static_cast<double>(run_.runtime().memory.room());
         const double most =
             std::max(1.0, std::min({squares_in_a_batch / squares, batch_of_memory * room / each,
-                                    static_cast<double>(tours) * (throws_back_ ? 8 : 1)}));
+                                    static_cast<double>(tours) * (source_.throws_back() ? 8 : 1)}));
         grant_.grow(static_cast<Bytes>(most * each), "the sample");
         // With one pool, the sweep that counts it is the first batch's too.
         for (Pool& pool : pools_.size() > 1 ? std::span(pools_) : std::span<Pool>())
             draw_from(pool, 0);
         std::uint64_t drawn = 0;
         for (std::uint64_t kept = 0; kept < tours;) {
-            const double yield =
-                throws_back_ ? static_cast<double>(kept + 1) / static_cast<double>(drawn + 8) : 1;
+            const double yield = source_.throws_back() ? static_cast<double>(kept + 1) /
+                                                             static_cast<double>(drawn + 8)
+                                                       : 1;
             const auto size =
                 static_cast<std::size_t>(std::min(most, static_cast<double>(tours - kept) / yield));
             draws_.clear();
@@ -94,15 +72,15 @@ public:
                      next != draws_.end() && kept < tours && held < squares_at_a_time;
                      ++next, ++drawn) {
                     held += next->tour.size();
-                    if (!is_kept(*next)) continue;
+                    if (!source_.is_kept(*next)) continue;
                     ++kept;
-                    some.push_back(numbering_of(*next));
+                    some.push_back(source_.numbering_of(*next));
                 }
                 run_.ask([&] { return std::ranges::all_of(some, std::cref(visit)); });
                 if (kept < tours) run_.runtime().halt.check();
             }
         }
-        if (throws_back_) return {};
+        if (source_.throws_back()) return {};
         return cycles() * pools_.front().instance.directions();
     }
 
@@ -116,12 +94,8 @@ private:
         BigCount cycles{};
     };
 
-    struct Draw {
-        const Pool* pool;
+    struct Draw : DrawnTour {
         BigCount number;
-        /// For its direction, and for whether it is kept.
-        std::size_t luck;
-        std::vector<SquareId> tour{};
     };
 
     [[nodiscard]] BigCount cycles() const {
@@ -131,12 +105,11 @@ private:
     }
 
     void make_draws(std::size_t size) {
-        // A multiple of every number of images, and of directions beside them.
-        constexpr std::size_t lucks = 1680;
         for (const BigCount all = cycles(); all > 0 && draws_.size() < size;) {
-            Draw& draw = draws_.emplace_back(Draw{pools_.data(), below(all, random_), 0});
-            draw.luck = below(lucks, random_).get_ui();
-            for (; draw.number >= draw.pool->cycles; ++draw.pool) draw.number -= draw.pool->cycles;
+            Draw& draw = draws_.emplace_back(Draw{{}, below(all, random_)});
+            draw.luck = below(DrawnTour::lucks, random_).get_ui();
+            for (; draw.number >= pools_[draw.pool].cycles; ++draw.pool)
+                draw.number -= pools_[draw.pool].cycles;
         }
     }
 
@@ -148,14 +121,17 @@ private:
             make_draws(size);
             std::vector<BigCount> numbers;
             for (Draw& draw : draws_) {
-                if (draw.pool == &pool) numbers.push_back(own.emplace_back(&draw)->number);
+                if (&pools_[draw.pool] == &pool) numbers.push_back(own.emplace_back(&draw)->number);
             }
             return numbers;
         };
         if (planned_ != &pool) {
             rewind_.reset();
             rewind_ = std::make_unique<Rewind>(pool.instance, run_.runtime());
-            if (const Refusal& refusal = rewind_->refusal()) throw OutOfReach(*refusal);
+            if (const Refusal& refusal = rewind_->refusal())
+                throw OutOfReach(
+                    *refusal +
+                    ". With --approximate, a sample needs no sweep and is nearly uniform");
             announce_needs(rewind_->route().size(), run_.runtime(), run_.observer());
             planned_ = &pool;
         }
@@ -169,59 +145,11 @@ private:
         });
     }
 
-    /// A shape is drawn as often as it has images, so each of those is kept only that seldom.
-    [[nodiscard]] bool is_kept(const Draw& draw) const {
-        const Instance& instance = instance_;
-        const std::vector<SquareId>& tour = draw.tour;
-        if (instance.closure == Closure::strictly_open &&
-            instance.graph->is_move(tour.front(), tour.back()))
-            return false;
-        if (!instance.distinct) return true;
-        const auto moves_under = [&](const Symmetry& symmetry) {
-            std::set<Link> moves;
-            for (std::size_t step = instance.closure == Closure::closed ? 0 : 1; step < tour.size();
-                 ++step)
-                moves.insert(
-                    image_of({tour[(step + tour.size() - 1) % tour.size()], tour[step]}, symmetry));
-            return moves;
-        };
-        std::set<std::set<Link>> images;
-        const Symmetry& wanted = instance.graph->symmetries()[instance.graph->wanted_flip()];
-        for (const Symmetry& symmetry : instance.graph->symmetries()) {
-            const std::set<Link> image = moves_under(symmetry);
-            if (image == moves_under(product(wanted, symmetry))) images.insert(image);
-        }
-        return draw.luck / 2 % images.size() == 0;
-    }
-
-    [[nodiscard]] std::vector<Square> numbering_of(const Draw& draw) const {
-        const Instance& counted = draw.pool->instance;
-        std::vector<SquareId> tour;
-        std::size_t direction = 0;
-        Emitter(counted, TreeKind::pruned)
-            .emit({}, draw.tour, [&](std::span<const SquareId> numbering) {
-                if (direction++ == draw.luck % counted.directions())
-                    tour.assign(numbering.begin(), numbering.end());
-            });
-        // Clues that became required moves still say where a cycle starts, and which way it runs.
-        for (int turn = 0; turn < 2 && !instance_.accepts(tour); ++turn) {
-            const Clue clue = instance_.clues.at(0);
-            std::ranges::reverse(tour);
-            const auto at = std::ranges::find(tour, clue.square) - tour.begin();
-            std::ranges::rotate(
-                tour, tour.begin() + (at - clue.step + std::ssize(tour)) % std::ssize(tour));
-        }
-        if (!instance_.accepts(tour))
-            throw Error("a tour that was drawn is not one of those wanted");
-        return instance_.graph->places_of(tour);
-    }
-
     Run& run_;
-    const Instance& instance_;
+    const Pools& source_;
     Report& report_;
     Random random_;
     Grant grant_;
-    bool throws_back_ = false;
     std::vector<Pool> pools_;
     std::vector<Draw> draws_;
     const Pool* planned_ = nullptr;
@@ -261,18 +189,26 @@ BigCount draw_from_a_listing(Run& run, const Problem& problem, std::uint64_t tou
 
 std::optional<BigCount> draw_tours(Run& run, const Problem& problem, const Instance& instance,
                                    std::uint64_t tours, std::uint64_t seed,
-                                   const TourVisitor& visit, Report& report) {
+                                   const TourVisitor& visit, Uniformity uniformity,
+                                   Report& report) {
     if (const std::optional<Proof> proof = prove(problem, instance); proof && proof->tours == 0) {
         run.observer().proved(*proof);
         return BigCount(0);
     }
     if (const auto obstacle = sweep_obstacle(problem, instance, {}))
         throw Error("no uniform sample is possible: it takes a sweep, which cannot " + *obstacle);
-    Sampler sampler(run, problem, instance, seed, report);
-    if (sampler.is_tiny()) return draw_from_a_listing(run, problem, tours, seed, visit);
+    const Pools pools(problem, instance, run.runtime());
+    if (pools.is_tiny()) return draw_from_a_listing(run, problem, tours, seed, visit);
+    if (uniformity == Uniformity::approximate) {
+        if (draw_approximately(run, pools, tours, seed, visit)) return {};
+        run.observer().proved({0, "forced moves rule them all out"});
+        return BigCount(0);
+    }
     // If every path were closable, all would be thrown back for ever.
-    const bool none = problem.closure == Closure::strictly_open && has_no_tour(run, problem);
-    std::optional<BigCount> count = none ? BigCount(0) : sampler.draw(tours, visit);
+    const bool none = pools.all().empty() ||
+                      (problem.closure == Closure::strictly_open && has_no_tour(run, problem));
+    std::optional<BigCount> count =
+        none ? BigCount(0) : Sampler(run, pools, seed, report).draw(tours, visit);
     if (count == 0) run.observer().proved({0, "the sweep counted them"});
     return count;
 }
@@ -280,15 +216,16 @@ std::optional<BigCount> draw_tours(Run& run, const Problem& problem, const Insta
 }  // namespace
 
 void sample_within(Run& run, const Problem& problem, const Instance& instance, std::uint64_t tours,
-                   std::uint64_t seed, const TourVisitor& visit, Report& report) {
+                   std::uint64_t seed, const TourVisitor& visit, Uniformity uniformity,
+                   Report& report) {
     report.method = Method::sweep;
     if (const std::optional<BigCount> count =
-            draw_tours(run, problem, instance, tours, seed, visit, report))
+            draw_tours(run, problem, instance, tours, seed, visit, uniformity, report))
         report.answer = Answer{*count};
 }
 
 Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t seed,
-                    const TourVisitor& visit, const Options& options) {
+                    const TourVisitor& visit, const Options& options, Uniformity uniformity) {
     if (tours == 0) throw Error("a sample must have at least 1 tour");
     if (!options.checkpoint.empty() || options.shard.count != 1 ||
         problem.breakdown != Breakdown::none)
@@ -299,7 +236,7 @@ Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t s
     Run run(options);
     return run.perform([&](Report& report) {
         sample_within(run, problem, make_instance(problem, &run.runtime()), tours, seed, visit,
-                      report);
+                      uniformity, report);
     });
 }
 

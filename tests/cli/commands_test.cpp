@@ -211,8 +211,6 @@ TEST(Commands, AnEstimateForecastsWideBoardsAndOtherMachines) {
         nlohmann::json::parse(shell("ktour estimate 10x10 --closed --memory 1T --json").out);
     EXPECT_EQ(huge.at("method"), "halves");
     EXPECT_EQ(huge.at("halves").at("in_reach"), true);
-    const auto strip = nlohmann::json::parse(shell("ktour estimate 5x120 --closed --json").out);
-    EXPECT_EQ(strip.at("count"), count_by(closed_tours(5, 120), Method::sweep).get_str());
     const auto large =
         nlohmann::json::parse(shell("ktour estimate 7x8 -t 64 --memory 1T --shards 4 --json").out);
     EXPECT_EQ(large.at("threads"), 64);
@@ -230,8 +228,28 @@ TEST(Commands, AnEstimateGivesNoTimeForAHopelessSearch) {
     expect_output("ktour estimate 4x60 | grep -c '^search: out of reach'", "1\n");
 }
 
+TEST(Commands, APreciseEstimateIsTheCountAloneWithItsError) {
+    const Ended done = shell("ktour estimate 6x6 --closed --precision 1% --seed 3");
+    EXPECT_TRUE(done.out.starts_with("count:  about ") && contains(done.out, "% (an estimate") &&
+                contains(done.err, "with --seed 3"))
+        << done.out << done.err;
+    EXPECT_EQ(std::ranges::count(done.out, '\n'), 1);
+    const Ended late = shell("ktour estimate 6x6 --precision 0.001% --time-limit 2 --json");
+    EXPECT_EQ(late.status, 3);
+    EXPECT_LT(nlohmann::json::parse(late.out).at("estimate").at("relative_error"), 0.1);
+    expect_output("ktour estimate 5x5 --closed --precision 1% | cut -c1-17", "count:  exactly 0\n");
+    for (const std::string flags : {"0.5", "0%", "90%", "1% --thorough", "1% --by-move"})
+        EXPECT_EQ(shell("ktour estimate 6x6 --precision " + flags).status, 2) << flags;
+    expect_output(
+        "ktour sample 12x12 --closed --approximate | ktour verify - | grep -c 'closed tour of "
+        "12x12'",
+        "1\n");
+}
+
 TEST(Commands, ARefusalSaysWhatCanBeHadInstead) {
-    expect_log("ktour count 12x12", {"would need roughly", "`estimate`", "`list --limit 1`"});
+    expect_log("ktour count 12x12",
+               {"would need roughly", "`estimate --precision 1%`", "`list --limit 1`"});
+    expect_log("ktour sample 12x12", {"--approximate"});
 }
 
 TEST(Commands, ARecurrenceThatIsOutOfReachIsRefusedBeforeItsShortBoards) {

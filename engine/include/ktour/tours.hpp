@@ -36,17 +36,23 @@ struct Listed {
 Listed write_tours(const Problem& problem, TourFormat format, std::uint64_t limit,
                    const std::function<bool(std::string_view)>& write, const Options& options = {});
 
+enum class Uniformity {
+    exact,
+    approximate,  ///< for a board of any size; the manual says how near to uniform it is
+};
+
 /// Draws so many tours, independently and each exactly as likely as any other that `count` counts,
 /// and stops early if `visit` returns false. A seed gives the same tours with any threads and
 /// budget. The report has the count, unless that was not needed. Throws Error where no sweep can
 /// count the tours.
 Report sample_tours(const Problem& problem, std::uint64_t tours, std::uint64_t seed,
-                    const std::function<bool(Tour)>& visit, const Options& options = {});
+                    const std::function<bool(Tour)>& visit, const Options& options = {},
+                    Uniformity uniformity = Uniformity::exact);
 
 /// The same as text, as `write_tours` gives it.
 Listed write_sample(const Problem& problem, TourFormat format, std::uint64_t tours,
                     std::uint64_t seed, const std::function<bool(std::string_view)>& write,
-                    const Options& options = {});
+                    const Options& options = {}, Uniformity uniformity = Uniformity::exact);
 
 /// One tour, by whatever way is quickest. A knight's rectangle with at most one end given may have
 /// any size. The report is complete, with a count of 0, if there is none.
