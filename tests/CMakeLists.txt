@@ -37,8 +37,9 @@ ktour_test_program(engine_tests
           engine/tables_test.cpp engine/going_back_test.cpp engine/meaning_test.cpp
           engine/memory_test.cpp engine/resume_test.cpp engine/arena_test.cpp
           engine/division_test.cpp engine/forecast_test.cpp
+          engine/sampling_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
-         Graphs Tables GoingBack Meaning Resume Division Forecast)
+         Graphs Tables GoingBack Meaning Resume Division Forecast Sampling)
 
 ktour_test_program(cli_tests
   SOURCES cli/commands_test.cpp cli/families_test.cpp cli/input_test.cpp cli/interruption_test.cpp
