@@ -30,6 +30,7 @@ add_library(ktour STATIC ${build_info}
   write/tour_frame.cpp write/tour_writer.cpp
   search/branch.cpp search/emitter.cpp search/ending_table.cpp search/fragment_counter.cpp
   search/rerouting.cpp search/root_cases.cpp search/sampling.cpp search/search.cpp search/splice.cpp
+  search/rotations.cpp
   search/task_list.cpp search/tour_queue.cpp search/tree.cpp search/walk.cpp search/worker.cpp
   sweep/backward/chunk_stages.cpp sweep/backward/completions.cpp sweep/backward/edge_counts.cpp
   sweep/backward/rewind.cpp sweep/backward/unranking.cpp
