@@ -66,6 +66,7 @@ add_library(ktour STATIC ${build_info}
   estimate/estimate.cpp estimate/sampled_count.cpp
   tours/pools.cpp
   tours/approximate_sample.cpp
+  tours/finders.cpp
   tours/listing.cpp tours/one_tour.cpp tours/sample.cpp
   table/family.cpp table/record.cpp table/recurrence.cpp table/series_count.cpp
   table/shortest_recurrence.cpp table/strip_count.cpp table/table.cpp

@@ -38,6 +38,7 @@ ktour_test_program(engine_tests
           engine/memory_test.cpp engine/resume_test.cpp engine/arena_test.cpp
           engine/division_test.cpp engine/forecast_test.cpp
           engine/sampling_test.cpp
+          engine/one_tour_test.cpp
   SUITES Published Agreement Api Checkpoint Halves Listing Search Shard Spill Stealing Sweep BlockEdits
          Graphs Tables GoingBack Meaning Resume Division Forecast Sampling)
 

@@ -22,8 +22,36 @@ TourEncoder encoder_for(const MoveGraph& graph, TourLayout layout) {
     };
 }
 
+class TakingTurns final : public Unit {
+public:
+    TakingTurns(Unit& search, const Rival& rival, const Halt& halt)
+        : search_(search), rival_(rival), turn_(&halt) {}
+
+    void advance(const Halt& /*pause*/) override {
+        const Seconds start = clock_.elapsed();
+        rival_();
+        end_of_turn_ = 2 * clock_.elapsed() - start;
+        turn_.withdraw();
+        search_.advance(turn_);
+    }
+    [[nodiscard]] bool is_finished() const override { return search_.is_finished(); }
+    [[nodiscard]] Status status() const override { return search_.status(); }
+    [[nodiscard]] Pace pace() const override { return search_.pace(); }
+    [[nodiscard]] Seconds serve() override {
+        if (clock_.elapsed() > end_of_turn_.load()) turn_.request();
+        return search_.serve();
+    }
+
+private:
+    Unit& search_;
+    const Rival& rival_;
+    const Stopwatch clock_;
+    std::atomic<Seconds> end_of_turn_{Seconds(0)};
+    Halt turn_;
+};
+
 TermResult list_term(Run& run, Setting& setting, const Term& term, TreeUse use,
-                     const TourOutlet& outlet, Report& report) {
+                     const TourOutlet& outlet, Report& report, const Rival& rival) {
     if (const std::optional<Proof>& proof = term.proof) {
         setting.observer.proved(*proof);
         std::string record;
@@ -35,7 +63,8 @@ TermResult list_term(Run& run, Setting& setting, const Term& term, TreeUse use,
     search->prepare(nullptr);
     search->announce();
     try {
-        run.work_on(*search);
+        TakingTurns in_turns(*search, rival, run.runtime().halt);
+        run.work_on(rival ? static_cast<Unit&>(in_turns) : *search);
     } catch (const Halted&) {
         search->add_costs(report);
         throw;
@@ -45,7 +74,8 @@ TermResult list_term(Run& run, Setting& setting, const Term& term, TreeUse use,
 
 /// `make_layout` is called once for each worker.
 void list(Run& run, const Problem& problem, Observer& observer, TreeUse use,
-          const std::function<TourLayout()>& make_layout, TourOutlet outlet, Report& report) {
+          const std::function<TourLayout()>& make_layout, TourOutlet outlet, Report& report,
+          const Rival& rival = {}) {
     const Options& options = run.options();
     const Instance instance = make_instance(problem, &run.runtime());
     outlet.make_encoder = [&] { return encoder_for(*instance.graph, make_layout()); };
@@ -60,7 +90,7 @@ void list(Run& run, const Problem& problem, Observer& observer, TreeUse use,
     for (const Term& term : terms.all()) {
         span = {span.to, &term == &terms.all().back() ? 1 : span.to + relative_cost(term) / all};
         as_term(run, span, report, [&] {
-            report.terms.push_back(list_term(run, setting, term, use, outlet, report));
+            report.terms.push_back(list_term(run, setting, term, use, outlet, report, rival));
         });
     }
     report.answer = answer_of(report, terms);
@@ -137,7 +167,7 @@ void check_listing(const Problem& problem, const Options& options) {
 }
 
 void list_within(Run& run, const Problem& problem, const TourVisitor& visit, Observer& observer,
-                 Report& report) {
+                 Report& report, const Rival& rival) {
     std::vector<Square> tour;
     const auto take = [&](std::string_view record) {
         read_squares(record, tour);
@@ -145,7 +175,7 @@ void list_within(Run& run, const Problem& problem, const TourVisitor& visit, Obs
     };
     list(
         run, problem, observer, TreeUse::listing, [] { return append_squares; }, {.take = take},
-        report);
+        report, rival);
 }
 
 Report run_listing(const Problem& problem, const TourVisitor& visit, const Options& options,

@@ -1,12 +1,15 @@
-// One tour, by the quickest way that applies: splicing, rerouting, the way back through a sweep, or
-// the search.
+// One tour, by the quickest way that applies. Splicing and rerouting have their own kinds of board.
+// On any other large one the finders go first, and then take turns with what can prove that there
+// is none: a sweep or the search.
 #include <algorithm>
 
 #include "ktour/tours.hpp"
-#include "methods/method.hpp"
 #include "search/rerouting.hpp"
 #include "search/splice.hpp"
 #include "search/tree.hpp"
+#include "sweep/backward/rewind.hpp"
+#include "terms/terms.hpp"
+#include "tours/finders.hpp"
 #include "tours/sample.hpp"
 
 namespace ktour {
@@ -45,51 +48,90 @@ std::optional<std::vector<Square>> by_rerouting(const Instance& instance, const 
     return graph.places_of(tour);
 }
 
-/// On a long, narrow board a search that errs early never recovers, and a sweep is cheap.
-bool suits_a_sweep(const Problem& problem, const Instance& instance, Runtime& runtime) {
-    constexpr int quickly_searched = 64;
-    constexpr Seconds quick = std::chrono::milliseconds(300);
-    const MoveGraph& graph = *instance.graph;
-    if (graph.size() <= quickly_searched || sweep_obstacle(problem, instance, {})) return false;
-    return !is_searchable(graph) ||
-           choose_order(tour_graph(instance), graph, runtime).cost.work() * time_per_counter <
-               quick;
-}
+class Quest {
+public:
+    /// `visit` stops the run.
+    Quest(Run& run, const Problem& problem, const TourVisitor& visit, Report& report)
+        : run_(run),
+          runtime_(run.runtime()),
+          problem_(problem),
+          instance_(make_instance(problem, &runtime_)),
+          visit_(visit),
+          report_(report) {}
 
-/// False if the search must be left to find it. `visit` stops the run.
-bool find_without_a_search(Run& run, const Problem& problem, const TourVisitor& visit,
-                           Report& report) {
-    const Halt& halt = run.runtime().halt;
-    const Instance instance = make_instance(problem, &run.runtime());
-    if (const std::optional<Proof> proof = prove(problem, instance)) {
-        if (proof->tours > 0) return false;
-        run.observer().proved(*proof);
-        report.answer = Answer{0};
-        return true;
+    void go() {
+        constexpr int quickly_searched = 64;
+        const std::optional<Proof> proof = prove(problem_, instance_);
+        if (proof && proof->tours == 0) return give_up(*proof);
+        if (proof) return search();
+        hand_over(by_splicing(problem_, runtime_.halt));
+        hand_over(by_rerouting(instance_, runtime_.halt));
+        if (instance_.graph->size() <= quickly_searched || sweep_obstacle(problem_, instance_, {}))
+            return search();
+        const Pools pools(problem_, instance_, runtime_);
+        Finders finders(pools, runtime_);
+        if (finders.is_hopeless()) return give_up({0, "forced moves rule them all out"});
+        take_turns([&] { hand_over(finders.take_a_turn()); });
     }
-    std::optional<std::vector<Square>> tour = by_splicing(problem, halt);
-    if (!tour) tour = by_rerouting(instance, halt);
-    if (tour) run.ask([&] { return visit(*tour); });
-    if (!suits_a_sweep(problem, instance, run.runtime())) return false;
-    sample_within(run, problem, instance, 1, 1, visit, Uniformity::exact, report);
-    return true;
-}
+
+private:
+    void hand_over(const std::optional<std::vector<Square>>& tour) {
+        if (tour) run_.ask([&] { return visit_(*tour); });
+    }
+
+    void give_up(const Proof& proof) {
+        run_.observer().proved(proof);
+        report_.answer = Answer{0};
+    }
+
+    void search(const Rival& rival = {}) {
+        list_within(run_, problem_, visit_, run_.observer(), report_, rival);
+    }
+
+    // On a long, narrow board a search that errs early never recovers, and a sweep is cheap.
+    void take_turns(const Rival& finders) {
+        constexpr int turns_before_any_plan = 4;
+        constexpr Seconds quick_sweep = std::chrono::seconds(1);
+        for (int turn = 0; turn < turns_before_any_plan; ++turn) finders();
+        const Machine machine = machine_of(runtime_);
+        std::optional<SweepForecast> sweep = Rewind::forecast(instance_, machine, 1, runtime_);
+        if (sweep && shortfall(sweep->needs, machine)) sweep.reset();
+        if (is_searchable(*instance_.graph) && (!sweep || sweep->cost.work > quick_sweep))
+            return search(finders);
+        if (!sweep) {
+            run_.observer().warned(
+                "the board is too large to prove that it has no tour: if it has none, only a stop "
+                "or --time-limit ends this");
+        }
+        while (!sweep || run_.elapsed() + quick_sweep < sweep->cost.wall) finders();
+        sample_within(run_, problem_, instance_, 1, 1, visit_, Uniformity::exact, report_);
+    }
+
+    Run& run_;
+    Runtime& runtime_;
+    const Problem& problem_;
+    const Instance instance_;
+    const TourVisitor& visit_;
+    Report& report_;
+};
 
 }  // namespace
 
 Report find_tour(const Problem& problem, const std::function<void(Tour)>& visit,
                  const Options& options) {
-    const auto take = [&](Tour tour) {
-        visit(tour);
+    // The search and its rival may both have found one.
+    bool is_found = false;
+    const TourVisitor take = [&](Tour tour) {
+        if (!std::exchange(is_found, true)) visit(tour);
         return false;
     };
     check_listing(problem, options);
     Run run(options);
     return run.perform([&](Report& report) {
         report.method = Method::search;
-        const bool is_free = options.method == Method::automatic && !options.split_depth;
-        if (!is_free || !find_without_a_search(run, problem, take, report))
-            list_within(run, problem, take, run.observer(), report);
+        if (options.method == Method::automatic && !options.split_depth)
+            return Quest(run, problem, take, report).go();
+        list_within(run, problem, take, run.observer(), report);
     });
 }
 
