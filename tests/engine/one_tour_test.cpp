@@ -64,7 +64,7 @@ TEST(OneTour, LongBoardsWithGivenEndsGetOneInLittleMemory) {
     }
 }
 
-TEST(OneTour, ASweepOrTheSearchStillProvesThatThereIsNone) {
+TEST(OneTour, ASweepStillProvesThatThereIsNone) {
     // The generalised Petersen graph GP(n, 2) has no cycle if n is 5 modulo 6.
     constexpr int ring = 41;
     Graph graph = unjoined(2 * ring);
@@ -75,6 +75,19 @@ TEST(OneTour, ASweepOrTheSearchStillProvesThatThereIsNone) {
     }
     EXPECT_TRUE(one_tour({.board = Board::of_graph(graph), .closure = Closure::closed}).empty());
     EXPECT_FALSE(one_tour({Board::of_graph(graph)}).empty());
+}
+
+// Petersen's graph has no cycle, even with a clique that is too wide to sweep for one of its
+// vertices.
+TEST(OneTour, TheSearchProvesThatThereIsNoneInTurnsWithTheFinders) {
+    constexpr int size = 70;
+    Graph graph = unjoined(size);
+    graph.edges = {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 0}, {0, 5},  {1, 6}, {2, 7},
+                   {3, 8}, {5, 7}, {5, 8}, {6, 8}, {4, 9}, {6, 10}, {7, 11}};
+    for (int a = 9; a < size; ++a) {
+        for (int b = 9; b < a; ++b) graph.edges.emplace_back(a, b);
+    }
+    EXPECT_TRUE(one_tour({.board = Board::of_graph(graph), .closure = Closure::closed}).empty());
 }
 
 TEST(OneTour, TheFindersFindOnlyWantedToursOfAnyProblemAndNearlyAlways) {
