@@ -55,7 +55,8 @@ Chances chances_of(const Weights& weights) {
         }
         row.columns[*next] =
             *tall << Chances::height_bits | static_cast<std::uint32_t>(shares[*next]);
-        if ((shares[*tall] -= height - shares[*next]) < height) ++tall;
+        shares[*tall] -= height - shares[*next];
+        if (shares[*tall] < height) ++tall;
     }
     return row;
 }

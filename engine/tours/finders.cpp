@@ -54,11 +54,11 @@ DrawnTour Finders::by_rotations(Graph& graph, double effort) {
 }
 
 DrawnTour Finders::by_particles(double effort) try {
-    constexpr double first_particles = 64;
+    constexpr double particles_at_first = 64;
     if (!has_room_for_particles_) return {};
     if (!particles_)
         particles_.emplace(pools_.all(), 0, sampling::History::kept, runtime_, runtime_.halt);
-    auto size = static_cast<std::size_t>(first_particles * effort);
+    auto size = static_cast<std::size_t>(particles_at_first * effort);
     while (size > 1 && particles_->bytes_for(size) > runtime_.memory.room() / 4) size /= 2;
     Grant grant(&runtime_.memory);
     grant.grow(particles_->bytes_for(size), "sampling");

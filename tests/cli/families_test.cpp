@@ -149,6 +149,7 @@ TEST(Families, ALongCycleIsSweptWhateverTheOrderOfItsVertices) {
     Random random(4);
     random.shuffle(names);
     std::vector<std::string> edges;
+    edges.reserve(vertices);
     for (int at = 0; at < vertices; ++at)
         edges.push_back(std::to_string(names[at]) + " " +
                         std::to_string(names[(at + 1) % vertices]) + "\n");

@@ -50,7 +50,7 @@ TEST(Forecast, ARegionOfTwoColoursKnowsWhetherItsNeedsCanBeMetAndInAboutHowManyW
     Random random(2);
     for (int round = 0; round < rounds(40); ++round) {
         Region region(2 * side);
-        std::map<Region::Needs, int> ways{{Region::Needs(2 * side), 1}};
+        std::map<Region::Needs, int> ways{{Region::Needs(std::size_t{2} * side), 1}};
         std::size_t ends = 0;
         for (int edge = 0; edge < side * side; ++edge) {
             if (random.below(3) == 0) continue;
@@ -63,7 +63,7 @@ TEST(Forecast, ARegionOfTwoColoursKnowsWhetherItsNeedsCanBeMetAndInAboutHowManyW
             }
         }
         for (int trial = 0; trial < 200; ++trial) {
-            Region::Needs needs(2 * side);
+            Region::Needs needs(std::size_t{2} * side);
             for (int& need : needs) need = between(random, 0, 2);
             ASSERT_EQ(region.can_meet(needs), ways.contains(needs));
             if (!ways.contains(needs)) continue;
