@@ -26,7 +26,8 @@ public:
         std::vector<ProductSum> parts(ends - 1, *this);
         divider.for_parts(ends, [&](int part) {
             const std::size_t first = part * pairings[ends - 2];
-            parts[part].set({left.words + first * left.format.bytes(), left.format}, right + first * right_.limbs, ends - 2, divider);
+            parts[part].set({left.words + first * left.format.bytes(), left.format},
+                            right + first * right_.limbs, ends - 2, divider);
         });
         for (const ProductSum& part : parts) add(part);
     }
@@ -234,7 +235,8 @@ private:
                      after.ends);
                 write = Write::add;
                 if (!counts) return;
-                product.set(beginnings_.block(stage, block.state), own, block.ends, edits_.divider());
+                product.set(beginnings_.block(stage, block.state), own, block.ends,
+                            edits_.divider());
                 for (const std::uint8_t exit : edge.exits) {
                     if (is_wanted(exit)) sums[exit].add(product);
                 }
@@ -251,8 +253,8 @@ private:
         ProductSum product(beginnings_.format(), format_);
         ProductSum all = product;
         for (const Block& block : blocks) {
-            product.set(beginnings_.block(0, block.state), words_at(block.words),
-                        block.ends, edits_.divider());
+            product.set(beginnings_.block(0, block.state), words_at(block.words), block.ends,
+                        edits_.divider());
             all.add(product);
             if (leg_.earlier_layer != nullptr)
                 deliver(chunk_.chunk() | stages_[0].states[block.state], words_at(block.words),

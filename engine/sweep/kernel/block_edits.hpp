@@ -156,7 +156,8 @@ public:
             return divider_.for_parts(ends, [&](int partner) {
                 if (partner == i || partner == j) return;
                 uninsert(Write::add, out + without(without(partner, j), i) * words(ends - 4),
-                         in + partner * words(ends - 2), ends - 2, without(i, partner), without(j, partner));
+                         in + partner * words(ends - 2), ends - 2, without(i, partner),
+                         without(j, partner));
             });
         }
         for_paired(ends, i, j, 0, 0,
