@@ -44,7 +44,8 @@ Survey::Survey(const SweepOrder& order, const LegRange& range, double care, Runt
     for (std::size_t leg = 0; leg < model.size(); ++leg) {
         if (model[leg] == leg) continue;
         LegSize& size = sizes_[leg] = sizes_[model[leg]];
-        const double bits = sampler_.bits_gained(legs_.turns[model[leg]], legs_.turns[leg]);
+        const double bits =
+            std::max(0.0, sampler_.bits_gained(legs_.turns[model[leg]], legs_.turns[leg]));
         size.first.bits += bits;
         size.first.bytes += size.first.live.counters * bits / 8;
         size.repeats = true;
